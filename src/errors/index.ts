@@ -1,0 +1,2 @@
+export { ERROR_CODES, type ErrorName } from './codes.js'
+export { notSupported, SqlError, type ErrorData, type Position } from './sql-error.js'

@@ -1,0 +1,2 @@
+export * from './physical.js'
+export * from './type.js'

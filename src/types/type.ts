@@ -1,0 +1,110 @@
+export type IntegerKind = 'tinyint' | 'smallint' | 'integer' | 'bigint'
+
+export interface SimpleType {
+  readonly kind:
+    | 'unknown'
+    | 'boolean'
+    | IntegerKind
+    | 'real'
+    | 'double'
+    | 'varbinary'
+    | 'date'
+    | 'interval year to month'
+    | 'interval day to second'
+}
+export interface DecimalType {
+  readonly kind: 'decimal'
+  readonly precision: number
+  readonly scale: number
+}
+export interface VarcharType {
+  readonly kind: 'varchar'
+  /** In code points; absent when unbounded. */
+  readonly length?: number
+}
+export interface CharType {
+  readonly kind: 'char'
+  readonly length: number
+}
+export interface TimestampType {
+  readonly kind: 'timestamp'
+  /** Digits of a second, 0 to 12. */
+  readonly precision: number
+}
+export interface ArrayType {
+  readonly kind: 'array'
+  readonly element: Type
+}
+export interface MapType {
+  readonly kind: 'map'
+  readonly key: Type
+  readonly value: Type
+}
+export interface RowField {
+  readonly name?: string
+  readonly type: Type
+}
+export interface RowType {
+  readonly kind: 'row'
+  readonly fields: readonly RowField[]
+}
+
+/** Types are plain data, so that they cross to workers: compare them with `sameType`. */
+export type Type = SimpleType | DecimalType | VarcharType | CharType | TimestampType | ArrayType | MapType | RowType
+
+export const UNKNOWN: Type = { kind: 'unknown' }
+export const BOOLEAN: Type = { kind: 'boolean' }
+export const TINYINT: Type = { kind: 'tinyint' }
+export const SMALLINT: Type = { kind: 'smallint' }
+export const INTEGER: Type = { kind: 'integer' }
+export const BIGINT: Type = { kind: 'bigint' }
+export const REAL: Type = { kind: 'real' }
+export const DOUBLE: Type = { kind: 'double' }
+export const VARCHAR: Type = { kind: 'varchar' }
+export const VARBINARY: Type = { kind: 'varbinary' }
+export const DATE: Type = { kind: 'date' }
+export const INTERVAL_YEAR_TO_MONTH: Type = { kind: 'interval year to month' }
+export const INTERVAL_DAY_TO_SECOND: Type = { kind: 'interval day to second' }
+
+export const MAX_DECIMAL_PRECISION = 38
+
+export const decimal = (precision: number, scale: number): DecimalType => ({ kind: 'decimal', precision, scale })
+export const varchar = (length?: number): Type => (length === undefined ? VARCHAR : { kind: 'varchar', length })
+export const char = (length: number): CharType => ({ kind: 'char', length })
+export const timestamp = (precision = 3): TimestampType => ({ kind: 'timestamp', precision })
+export const arrayOf = (element: Type): ArrayType => ({ kind: 'array', element })
+export const mapOf = (key: Type, value: Type): MapType => ({ kind: 'map', key, value })
+export const rowOf = (fields: readonly RowField[]): RowType => ({ kind: 'row', fields })
+
+export function isInteger(type: Type): boolean {
+  return type.kind === 'bigint' || type.kind === 'integer' || type.kind === 'smallint' || type.kind === 'tinyint'
+}
+
+/** An array's element, a map's key and value, or a row's fields. */
+export function childTypes(type: Type): readonly Type[] {
+  if (type.kind === 'array') return [type.element]
+  if (type.kind === 'map') return [type.key, type.value]
+  return type.kind === 'row' ? type.fields.map((field) => field.type) : []
+}
+
+/** The type as Trino spells it. */
+export function typeName(type: Type): string {
+  switch (type.kind) {
+    case 'decimal':
+      return `decimal(${type.precision},${type.scale})`
+    case 'varchar':
+    case 'char':
+      return type.length === undefined ? type.kind : `${type.kind}(${type.length})`
+    case 'timestamp':
+      return `timestamp(${type.precision})`
+    case 'array':
+    case 'map':
+      return `${type.kind}(${childTypes(type).map(typeName).join(', ')})`
+    case 'row':
+      return `row(${type.fields.map(({ name, type }) => (name ? `${name} ` : '') + typeName(type)).join(', ')})`
+    default:
+      return type.kind
+  }
+}
+
+export const sameType = (a: Type, b: Type): boolean => a === b || typeName(a) === typeName(b)
