@@ -1,1 +1,3 @@
+export * from './bytes.js'
+export * from './limbs.js'
 export * from './value.js'

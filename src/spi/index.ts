@@ -1,0 +1,6 @@
+export * from './catalog.js'
+export * from './connector.js'
+export * from './constraint.js'
+export * from './encoder.js'
+export * from './expr.js'
+export * from './split.js'

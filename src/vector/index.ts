@@ -1,0 +1,5 @@
+export * from './allocator.js'
+export * from './boxing.js'
+export * from './kernels.js'
+export * from './lanes.js'
+export * from './vector.js'
