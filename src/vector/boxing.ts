@@ -94,7 +94,7 @@ function nestedVectorOf(
   values.forEach((value, row) => (offsets[row + 1] = offsets[row] + (value?.length ?? 0)))
   const entries = values.flatMap((value) => value ?? [])
   const children =
-    type.kind === 'map' ? batchOf(types, entries as readonly SqlValue[][]).columns : [vectorOf(types[0], entries)]
+    type.kind === 'map' ? batchOf(types, entries as (readonly SqlValue[])[]).columns : [vectorOf(types[0], entries)]
   return { kind: 'list', length, nulls, offsets, children }
 }
 
