@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import { trinoHome } from '../peers/coordinators.js'
+import { scratchFolder } from '../peers/folders.js'
+import { systemProgram } from '../peers/install.js'
+import { run } from '../peers/processes.js'
+
+export const QUERY_NAMES = Array.from({ length: 22 }, (_, index) => `q${index + 1}`)
+
+/** The 22 queries by name, out of the data generator that Trino ships. */
+export async function readQueries(): Promise<Map<string, string>> {
+  const jar = path.join(await trinoHome(), 'plugin', 'tpch', 'tpch-1.2.jar')
+  const [folder, entry] = [scratchFolder('queries'), 'io/trino/tpch/queries']
+  await run(await systemProgram('jar'), ['xf', jar, entry], { cwd: folder })
+  const read = (name: string) => readFileSync(path.join(folder, entry, `${name}.sql`), 'utf8')
+  return new Map(QUERY_NAMES.map((name) => [name, asOneStatement(read(name))]))
+}
+
+/** Q15 comes as a view and a query; the specification allows a WITH clause in the view's place. */
+function asOneStatement(script: string): string {
+  return script
+    .replace(/^--.*\n/, '')
+    .replace(/^CREATE OR REPLACE VIEW (\w+) AS([^;]+);/, 'WITH $1 AS ($2)')
+    .replace(/;?\s*$/, '')
+}
