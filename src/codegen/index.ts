@@ -1,0 +1,10 @@
+/** The typed emitter, and SQL values on top of it: what functions and operators write their loops with. */
+export * from './boxing.js'
+export * from './branch.js'
+export { and, arrayLiteral, FALSE, js, not, or, relate, TRUE, ZERO, type Code, type Comparison } from './code.js'
+export * from './compare.js'
+export { Emitter } from './emitter.js'
+export * as exact from './exact.js'
+export * from './value.js'
+export * from './vector-ref.js'
+export { divisionByZero } from './wide.js'
