@@ -1,2 +1,3 @@
+export * from './coercion.js'
 export * from './physical.js'
 export * from './type.js'
