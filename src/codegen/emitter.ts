@@ -28,7 +28,7 @@ export class Emitter {
   readonly #prologue: string[] = []
   readonly #bindings: unknown[] = []
   readonly #bound = new Map<unknown, Code>()
-  readonly #getters: [slot: number, get: () => unknown][] = []
+  readonly #preparations: (() => void)[] = []
   #block = new Block()
   #names = 0
 
@@ -41,7 +41,7 @@ export class Emitter {
     g.#block.print(lines, '')
     const run = compile<Result>(lines.join('\n'))
     return (from, to) => {
-      for (const [slot, get] of g.#getters) g.#bindings[slot] = get()
+      for (const prepare of g.#preparations) prepare()
       return run(g.#bindings, from, to)
     }
   }
@@ -55,8 +55,14 @@ export class Emitter {
 
   /** Hands the loop what `get` returns each time the loop starts. It must keep the class that it has now. */
   read<T>(get: () => T): Code<T> {
-    this.#getters.push([this.#bindings.length, get])
+    const slot = this.#bindings.length
+    this.beforeEachRun(() => (this.#bindings[slot] = get()))
     return this.#binding(get())
+  }
+
+  /** Runs ordinary code each time the loop starts, ahead of any `read` that is emitted later. */
+  beforeEachRun(prepare: () => void): void {
+    this.#preparations.push(prepare)
   }
 
   /** `read` for a number that always fits in 32 bits, which V8 then keeps in a register. */

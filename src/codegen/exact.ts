@@ -112,10 +112,18 @@ export function toDouble(g: Emitter, a: ExactValue): Code<number> {
   return a.form === 'narrow' ? a.code : g.constant(g.call(wide.wideToDouble, ...a.limbs))
 }
 
+/** Exact up to 2^53 and never below it beyond, which is enough to order a wide value against a narrow one. */
+function roughly(a: ExactValue): Code<number> {
+  if (a.form === 'narrow') return a.code
+  const limbs = a.limbs.slice(0, a.bits <= 63 ? 2 : 4)
+  return limbs.reduceRight((high, limb) => js`${high} * ${LIMB} + (${limb} >>> 0)`)
+}
+
 export function compareExact(g: Emitter, a: ExactValue, comparison: Comparison, b: ExactValue): Code<boolean> {
   if (a.form === 'narrow' && b.form === 'narrow') return relate(a.code, comparison, b.code)
   const [left, right] = [limbsOf(a), limbsOf(b)]
   if (comparison !== '===' && comparison !== '!==') {
+    if (a.form === 'narrow' || b.form === 'narrow') return relate(roughly(a), comparison, roughly(b))
     return relate(g.call(wide.compareWide, ...left, ...right), comparison, ZERO)
   }
   const significant = Math.max(a.bits, b.bits) <= 63 ? left.slice(0, 2) : left

@@ -5,6 +5,7 @@ export { and, arrayLiteral, FALSE, js, not, or, relate, TRUE, ZERO, type Code, t
 export * from './compare.js'
 export { Emitter } from './emitter.js'
 export * as exact from './exact.js'
+export * from './keys.js'
 export * from './value.js'
 export * from './vector-ref.js'
-export { divisionByZero } from './wide.js'
+export { addWide, divisionByZero, RESULT as WIDE_RESULT } from './wide.js'

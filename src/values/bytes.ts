@@ -36,14 +36,20 @@ export class ByteBuffer {
   bytes: Uint8Array
   length = 0
 
-  constructor(capacity = 64) {
+  constructor(
+    capacity = 64,
+    private readonly allocate: (length: number) => Uint8Array = (length) => new Uint8Array(length),
+  ) {
     this.bytes = new Uint8Array(capacity)
   }
 
   /** Makes room for `count` more bytes. */
   reserve(count: number): void {
-    if (this.length + count <= this.bytes.length) return
-    const larger = new Uint8Array(Math.max(this.length + count, 2 * this.bytes.length))
+    if (this.length + count > this.bytes.length) this.#grow(count)
+  }
+
+  #grow(count: number): void {
+    const larger = this.allocate(Math.max(this.length + count, 2 * this.bytes.length))
     larger.set(this.bytes.subarray(0, this.length))
     this.bytes = larger
   }

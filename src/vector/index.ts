@@ -1,5 +1,7 @@
 export * from './allocator.js'
+export * from './arena.js'
 export * from './boxing.js'
 export * from './kernels.js'
 export * from './lanes.js'
+export * from './pack.js'
 export * from './vector.js'
