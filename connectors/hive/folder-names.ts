@@ -1,0 +1,24 @@
+import { createHash } from 'node:crypto'
+
+const MAX_NAME_LENGTH = 200
+
+/** The folder for a schema or a table: one path segment, safe on every store, that no other name shares. */
+export function folderName(name: string): string {
+  const escaped = name.replace(/[^a-z0-9_-]+/g, (run) =>
+    Buffer.from(run).toString('hex').toUpperCase().replace(/../g, '%$&'),
+  )
+  if (escaped.length <= MAX_NAME_LENGTH) return escaped
+  return `${escaped.slice(0, MAX_NAME_LENGTH)}~${createHash('sha256').update(name).digest('hex').slice(0, 32)}`
+}
+
+/** The value in a folder name of the form `key=value`. Undefined if the name is not one for this key. */
+export function partitionValueIn(folder: string, key: string): string | undefined {
+  const equals = folder.indexOf('=')
+  if (equals < 0 || unescape(folder.slice(0, equals)).toLowerCase() !== key) return undefined
+  return unescape(folder.slice(equals + 1))
+}
+
+/** Hive escapes only ASCII, but pyarrow and DuckDB escape UTF-8 too. Unlike in a URL, `+` and a stray `%` stay. */
+function unescape(text: string): string {
+  return text.replace(/(?:%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString())
+}

@@ -1,0 +1,60 @@
+import path from 'node:path'
+import type { Catalog, CatalogContext } from '../../src/spi/index.js'
+import { EmbeddedMetastore } from '../metastore/embedded.js'
+import { GlueMetastore } from '../metastore/glue.js'
+import { localLocation, LocalStorage } from '../storage/local.js'
+import { S3Storage } from '../storage/s3.js'
+import { storesOf } from '../storage/storage.js'
+import { awsAccess } from './aws.js'
+import { HiveCatalog } from './catalog.js'
+import { EMBEDDED_CONFIG, type HiveConfig, readConfig } from './config.js'
+import { folderName } from './folder-names.js'
+
+export interface EmbeddedContext extends Omit<CatalogContext, 'properties'> {
+  /** Holds `metastore` and `warehouse`. The caller keeps other processes out of it. */
+  readonly directory: string
+}
+
+/** A catalog on Glue, from a properties file of Presto's or Trino's. */
+export function mountCatalog(context: CatalogContext): Catalog {
+  const config = readConfig(context)
+  const { catalogId, service } = config.glue
+  const metastore = new GlueMetastore({ catalog: context.name, catalogId, ...awsAccess(service) })
+  return new HiveCatalog({ name: context.name, config, metastore, ...openStores(context, config) })
+}
+
+/** A catalog that keeps its own metastore and warehouse. */
+export async function mountEmbeddedCatalog(context: EmbeddedContext): Promise<Catalog> {
+  const { name, directory, allowedDirectories, log } = context
+  const warehouse = warehouseIn(directory)
+  const config = { ...EMBEDDED_CONFIG, warehouse: localLocation(warehouse) }
+  const storage = openStores({ name, allowedDirectories: [warehouse, ...allowedDirectories] }, config)
+  const metastore = await EmbeddedMetastore.open({
+    catalog: name,
+    folder: path.resolve(directory, 'metastore'),
+    warehouse: config.warehouse,
+    removeFolder: async (location) => storage.stores(location).removeFolder(location),
+    log,
+  })
+  return new HiveCatalog({ name, config, metastore, ...storage })
+}
+
+/** Where the embedded catalog under `directory` keeps a managed table, if its schema has no location of its own. */
+export function managedTableFolder(directory: string, schema: string, table: string): string {
+  return path.join(warehouseIn(directory), folderName(schema), folderName(table))
+}
+
+const warehouseIn = (directory: string) => path.resolve(directory, 'warehouse')
+
+function openStores({ name, allowedDirectories }: Omit<CatalogContext, 'properties' | 'log'>, config: HiveConfig) {
+  const { service, region, pathStyle } = config.s3
+  const { clientConfig, explain } = awsAccess(service)
+  const s3 = new S3Storage({
+    catalog: name,
+    region,
+    idleTimeout: service.idleTimeout,
+    clientConfig: async () => ({ ...(await clientConfig()), forcePathStyle: pathStyle }),
+    explain,
+  })
+  return { stores: storesOf(new LocalStorage(name, allowedDirectories), s3), closeStores: () => s3.close() }
+}

@@ -1,0 +1,187 @@
+import { SqlError } from '../../src/errors/index.js'
+import {
+  type Database,
+  type Metastore,
+  schemaExists,
+  schemaNotEmpty,
+  schemaNotFound,
+  tableExists,
+  tableNotFound,
+  type TableRecord,
+} from './metastore.js'
+import { RecordStore } from './record-store.js'
+import { serialQueue } from './serial-queue.js'
+
+const DEFAULT_DATABASE = 'default'
+
+export interface EmbeddedOptions {
+  readonly catalog: string
+  /** Which no other process may use at the same time. */
+  readonly folder: string
+  /** Locations below this one are stored relative to it, so that the whole can be moved or copied. */
+  readonly warehouse: string
+  /** Deletes the folder of a dropped managed table. */
+  removeFolder(location: string): Promise<void>
+  log(message: string): void
+}
+
+interface TableEntry {
+  readonly database: string
+  readonly name: string
+  readonly location?: string
+  readonly record: string
+}
+
+interface Root {
+  readonly databases: readonly Database[]
+  readonly tables: readonly TableEntry[]
+  /** Folders of dropped tables, noted by the commit that drops them, so that a crash only delays their removal. */
+  readonly abandoned: readonly string[]
+}
+
+const EMPTY: Root = { databases: [{ name: DEFAULT_DATABASE }], tables: [], abandoned: [] }
+
+/** The metastore that needs no service: a folder on this machine. */
+export class EmbeddedMetastore implements Metastore {
+  private readonly serially = serialQueue()
+
+  private constructor(
+    private readonly store: RecordStore<Root, TableRecord>,
+    private readonly options: EmbeddedOptions,
+  ) {}
+
+  static open(options: EmbeddedOptions): Promise<EmbeddedMetastore> {
+    return reporting(options.catalog, async () => {
+      const recordsIn = (root: Root) => root.tables.map(({ record }) => record)
+      const store = await RecordStore.open<Root, TableRecord>(options.folder, EMPTY, recordsIn)
+      const metastore = new EmbeddedMetastore(store, options)
+      await metastore.removeAbandoned()
+      return metastore
+    })
+  }
+
+  async listDatabases(): Promise<string[]> {
+    return this.store.root.databases.map(({ name }) => name)
+  }
+
+  async getDatabase(name: string): Promise<Database | undefined> {
+    const database = this.findDatabase(name)
+    return database && { ...database, location: database.location && this.absolute(database.location) }
+  }
+
+  createDatabase({ name, location }: Database): Promise<void> {
+    return this.change(async (root) => {
+      if (this.findDatabase(name)) throw schemaExists(name)
+      const database = { name, location: location && this.relative(location) }
+      await this.store.commit({ ...root, databases: [...root.databases, database] })
+    })
+  }
+
+  dropDatabase(name: string): Promise<void> {
+    return this.change(async (root) => {
+      if (name === DEFAULT_DATABASE) throw new SqlError('NOT_SUPPORTED', `The schema '${name}' cannot be dropped`)
+      if (!this.findDatabase(name)) throw schemaNotFound(name)
+      if (root.tables.some(({ database }) => database === name)) throw schemaNotEmpty(name)
+      await this.store.commit({ ...root, databases: root.databases.filter((database) => database.name !== name) })
+    })
+  }
+
+  async listTables(database: string): Promise<string[] | undefined> {
+    if (!this.findDatabase(database)) return undefined
+    return this.store.root.tables.filter((table) => table.database === database).map(({ name }) => name)
+  }
+
+  getTable(database: string, name: string): Promise<TableRecord | undefined> {
+    return reporting(this.options.catalog, async () => {
+      const entry = this.findTable(database, name)
+      return entry && withLocation(this.store.get(entry.record), entry.location && this.absolute(entry.location))
+    })
+  }
+
+  createTable(table: TableRecord): Promise<void> {
+    const { database, name } = table
+    return this.change(async (root) => {
+      if (!this.findDatabase(database)) throw schemaNotFound(database)
+      if (this.findTable(database, name)) throw tableExists(database, name)
+      const location = table.storage.location && this.relative(table.storage.location)
+      const record = await this.store.add(withLocation(table, undefined))
+      await this.store.commit({ ...root, tables: [...root.tables, { database, name, location, record }] })
+    })
+  }
+
+  dropTable(database: string, name: string): Promise<void> {
+    return this.change(async (root) => {
+      const entry = this.findTable(database, name)
+      if (!entry) throw tableNotFound(database, name)
+      const owned = entry.location && this.isManaged(entry) ? [entry.location] : []
+      const tables = root.tables.filter((table) => table !== entry)
+      await this.store.commit({ ...root, tables, abandoned: [...root.abandoned, ...owned] })
+      await this.removeAbandoned()
+    })
+  }
+
+  async close(): Promise<void> {
+    await this.serially(async () => {})
+  }
+
+  /** A table whose record is damaged can still be dropped, and keeps its files. */
+  private isManaged({ record }: TableEntry): boolean {
+    try {
+      return this.store.get(record).tableType === 'MANAGED_TABLE'
+    } catch {
+      return false
+    }
+  }
+
+  /** Each folder gets one try: by the time of a second, someone may have put it to another use. */
+  private async removeAbandoned(): Promise<void> {
+    const { root } = this.store
+    if (root.abandoned.length === 0) return
+    for (const folder of root.abandoned.map((location) => this.absolute(location))) {
+      const tenant = root.tables.find(({ location }) => location && isWithin(this.absolute(location), folder))
+      const keep = (reason: string) => this.options.log(`Catalog ${this.options.catalog} left ${folder}: ${reason}`)
+      if (tenant) keep(`table ${tenant.database}.${tenant.name} uses it`)
+      else await this.options.removeFolder(folder).catch((error: Error) => keep(error.message))
+    }
+    await this.store.commit({ ...root, abandoned: [] })
+  }
+
+  /** Runs after every earlier change has ended, so that its checks still hold when it commits. */
+  private change(apply: (root: Root) => Promise<void>): Promise<void> {
+    return this.serially(() => reporting(this.options.catalog, () => apply(this.store.root)))
+  }
+
+  private findDatabase(name: string): Database | undefined {
+    return this.store.root.databases.find((database) => database.name === name)
+  }
+
+  private findTable(database: string, name: string): TableEntry | undefined {
+    return this.store.root.tables.find((table) => table.name === name && table.database === database)
+  }
+
+  private relative(location: string): string {
+    const { warehouse } = this.options
+    return isWithin(location, warehouse) ? `.${location.slice(warehouse.length)}` : location
+  }
+
+  private absolute(location: string): string {
+    return location.startsWith('.') ? this.options.warehouse + location.slice(1) : location
+  }
+}
+
+const isWithin = (location: string, folder: string) => `${location}/`.startsWith(`${folder}/`)
+
+const withLocation = (table: TableRecord, location: string | undefined): TableRecord => ({
+  ...table,
+  storage: { ...table.storage, location },
+})
+
+async function reporting<T>(catalog: string, action: () => Promise<T>): Promise<T> {
+  try {
+    return await action()
+  } catch (error) {
+    if (error instanceof SqlError) throw error
+    const message = `Catalog ${catalog} cannot use its metastore: ${(error as Error).message}`
+    throw new SqlError('HIVE_METASTORE_ERROR', message, undefined, { cause: error })
+  }
+}
