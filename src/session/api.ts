@@ -30,6 +30,8 @@ export interface SessionOptions {
 export interface Statement {
   readonly text: string
   readonly tree: ast.Statement
+  /** How many `?` it has, or its highest `$n`. */
+  readonly parameterCount: number
 }
 
 /** Statements change the readonly fields; a protocol compares them before and after to tell its client. */

@@ -1,1 +1,1 @@
-export * from './api.js'
+export type * from './api.js'

@@ -1,0 +1,68 @@
+import { analyzeConstant, type AnalyzerContext, type Parameter } from '../analyzer/index.js'
+import { SqlError } from '../errors/index.js'
+import { evaluate } from '../executor/index.js'
+import { ColumnFactory } from '../planner/index.js'
+import { literal, type Catalog, type Literal, type Table } from '../spi/index.js'
+import type * as ast from '../sql/index.js'
+import { pgCatalogNotSupported, schemaNotFound, type TableName } from './names.js'
+import type { Services } from './services.js'
+import { POSTGRES_VERSION } from './settings/postgres.js'
+import type { SessionState } from './state.js'
+
+/** One statement's view of the server, in which the clock stands still and each table is fetched once. */
+export class StatementContext {
+  readonly columns = new ColumnFactory()
+  readonly #startTime = Date.now()
+  readonly #tables = new Map<string, Promise<Table>>()
+
+  constructor(
+    readonly services: Services,
+    readonly state: SessionState,
+  ) {}
+
+  catalog(name: string): Catalog {
+    const catalog = this.services.catalogs.get(name)
+    if (!catalog) throw new SqlError('CATALOG_NOT_FOUND', `Catalog '${name}' does not exist`)
+    return catalog
+  }
+
+  table(name: TableName): Promise<Table> {
+    const key = JSON.stringify([name.catalog, name.schema, name.table])
+    const table = this.#tables.get(key) ?? this.#fetchTable(name)
+    this.#tables.set(key, table)
+    return table
+  }
+
+  async #fetchTable({ catalog: catalogName, schema, table: name }: TableName): Promise<Table> {
+    const catalog = this.catalog(catalogName)
+    const table = await catalog.getTable(schema, name)
+    if (table) return table
+    // Postgres finds the tables of pg_catalog without their schema's name.
+    if (schema === 'pg_catalog' || (this.state.isPostgres && name.startsWith('pg_'))) throw pgCatalogNotSupported()
+    if (!(await catalog.listSchemas()).includes(schema)) throw schemaNotFound(schema)
+    throw new SqlError('TABLE_NOT_FOUND', `Table '${catalogName}.${schema}.${name}' does not exist`)
+  }
+
+  forAnalyzer(parameters: readonly Parameter[]): AnalyzerContext {
+    const { dialect, user, catalog, schema, timeZone, isPostgres } = this.state
+    const { version } = this.services
+    return {
+      dialect,
+      user,
+      catalog,
+      schema,
+      timeZone,
+      version: isPostgres ? `PostgreSQL ${POSTGRES_VERSION} (Lakewire ${version})` : version,
+      startTime: this.#startTime,
+      parameters,
+      columns: this.columns,
+      getTable: (catalog, schema, table) => this.table({ catalog, schema, table }),
+    }
+  }
+
+  /** The value of an expression that reads no table. */
+  constant(expression: ast.Expression, parameters: readonly Parameter[]): Literal {
+    const expr = analyzeConstant(expression, this.forAnalyzer(parameters))
+    return expr.kind === 'literal' ? expr : literal(expr.type, evaluate(expr))
+  }
+}

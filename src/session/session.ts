@@ -1,0 +1,75 @@
+import type { Progress } from '../executor/index.js'
+import { UNKNOWN, type Type } from '../types/index.js'
+import type { Description, ExecuteOptions, Execution, Session, SessionOptions, Statement } from './api.js'
+import { StatementContext } from './context.js'
+import { parseSql } from './parse.js'
+import type { Services } from './services.js'
+import { SessionState } from './state.js'
+import { interpret } from './statements/interpret.js'
+import { checkParameterCount } from './statements/prepared.js'
+
+/** The way of a statement: parse it, interpret it as an action, and then describe that action or carry it out. */
+export class SqlSession implements Session {
+  readonly #services: Services
+  readonly #state: SessionState
+
+  constructor(services: Services, options: SessionOptions) {
+    this.#services = services
+    this.#state = new SessionState(options)
+  }
+
+  get catalog() {
+    return this.#state.catalog
+  }
+
+  get schema() {
+    return this.#state.schema
+  }
+
+  get settings() {
+    const { isPostgres, settings } = this.#state
+    return isPostgres ? settings.all() : settings.chosen()
+  }
+
+  get prepared() {
+    return new Map([...this.#state.prepared].map(([name, { text }]) => [name, text]))
+  }
+
+  get transaction() {
+    return this.#state.transaction?.status ?? 'idle'
+  }
+
+  parse(sql: string): Statement[] {
+    return parseSql(sql, this.#state.dialect, this.#state.isPostgres ? 'script' : 'single')
+  }
+
+  async describe(statement: Statement, declared: readonly (Type | undefined)[]): Promise<Description> {
+    const length = Math.max(statement.parameterCount, declared.length)
+    const parameters = Array.from({ length }, (_, i) => ({ type: declared[i] }))
+    const action = await interpret(statement.tree, new StatementContext(this.#services, this.#state), parameters)
+    return {
+      parameterTypes: parameters.map(({ type }, i) => type ?? action.parameterTypes?.[i] ?? UNKNOWN),
+      columns: action.result?.columns,
+    }
+  }
+
+  async execute(statement: Statement, { parameters = [], encoding, signal }: ExecuteOptions): Promise<Execution> {
+    // A Postgres client may declare, and so bind, parameters that the text does not use.
+    checkParameterCount(statement, Math.min(parameters.length, statement.parameterCount), statement.tree.position)
+    const context = new StatementContext(this.#services, this.#state)
+    const { command, perform, result } = await interpret(statement.tree, context, parameters)
+    signal.throwIfAborted()
+    await perform?.()
+
+    const progress: Progress = { totalParts: 0, completedParts: 0, scannedRows: 0, spilledBytes: 0 }
+    const query = await result?.plan(signal)
+    const pages = query ? this.#services.executor.run(query, { encoding, signal, progress }) : noPages()
+    return { command, columns: result?.columns, pages, progress }
+  }
+
+  failTransaction(): void {
+    if (this.#state.isPostgres && this.#state.transaction) this.#state.transaction.status = 'failed'
+  }
+}
+
+async function* noPages(): AsyncGenerator<never, void> {}

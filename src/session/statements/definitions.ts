@@ -1,0 +1,115 @@
+import { resolveType, type Parameter } from '../../analyzer/index.js'
+import { notSupported, SqlError, type ErrorName } from '../../errors/index.js'
+import type { ColumnInfo, Properties } from '../../spi/index.js'
+import type * as ast from '../../sql/index.js'
+import type { SqlValue } from '../../values/index.js'
+import type { StatementContext } from '../context.js'
+import { schemaName, schemaNotFound, storedName, tableName } from '../names.js'
+import type { Action } from './action.js'
+import { checkWritable } from './transactions.js'
+
+const MISSING: readonly ErrorName[] = ['CATALOG_NOT_FOUND', 'SCHEMA_NOT_FOUND', 'TABLE_NOT_FOUND']
+
+export function createSchema(
+  { name, ifNotExists, properties, position }: ast.CreateSchema,
+  context: StatementContext,
+  parameters: readonly Parameter[],
+): Action {
+  const { catalog, schema } = schemaName(name, context.state, position)
+  return change('CREATE SCHEMA', context, ifNotExists ? ['SCHEMA_ALREADY_EXISTS'] : [], () => {
+    const values = propertyValues(properties, context, parameters)
+    return context.catalog(catalog).createSchema?.(schema, values) ?? refuse(catalog, 'Creating schemas')
+  })
+}
+
+export function createTable(
+  { name, ifNotExists, columns, comment, properties, position }: ast.CreateTable,
+  context: StatementContext,
+  parameters: readonly Parameter[],
+): Action {
+  const { catalog, schema, table } = tableName(name, context.state, position)
+  return change('CREATE TABLE', context, ifNotExists ? ['TABLE_ALREADY_EXISTS'] : [], () => {
+    const definition = {
+      columns: columnInfos(columns, context),
+      comment,
+      properties: propertyValues(properties, context, parameters),
+    }
+    return context.catalog(catalog).createTable?.(schema, table, definition) ?? refuse(catalog, 'Creating tables')
+  })
+}
+
+export function dropSchema({ name, ifExists, cascade, position }: ast.DropSchema, context: StatementContext): Action {
+  const { catalog, schema } = schemaName(name, context.state, position)
+  return change('DROP SCHEMA', context, ifExists ? MISSING : [], async () => {
+    const tables = await context.catalog(catalog).listTables(schema)
+    if (!tables) throw schemaNotFound(schema)
+    if (tables.length > 0 && !cascade) {
+      throw new SqlError('SCHEMA_NOT_EMPTY', `Cannot drop non-empty schema '${schema}'`, position)
+    }
+    for (const table of tables) await removeTable(context, catalog, schema, table)
+    await (context.catalog(catalog).dropSchema?.(schema) ?? refuse(catalog, 'Dropping schemas'))
+  })
+}
+
+export function dropTable({ name, ifExists, position }: ast.DropTable, context: StatementContext): Action {
+  const { catalog, schema, table } = tableName(name, context.state, position)
+  return change('DROP TABLE', context, ifExists ? MISSING : [], () => removeTable(context, catalog, schema, table))
+}
+
+function removeTable(context: StatementContext, catalog: string, schema: string, table: string): Promise<void> {
+  return context.catalog(catalog).dropTable?.(schema, table) ?? refuse(catalog, 'Dropping tables')
+}
+
+/** `IF [NOT] EXISTS` forgives an error rather than looking first, which would race with other clients. */
+function change(
+  command: string,
+  { state }: StatementContext,
+  forgiven: readonly ErrorName[],
+  apply: () => Promise<void>,
+): Action {
+  const perform = async () => {
+    checkWritable(command, state)
+    try {
+      await apply()
+    } catch (error) {
+      if (!(error instanceof SqlError && forgiven.includes(error.code))) throw error
+    }
+  }
+  return { command, perform }
+}
+
+function refuse(catalog: string, feature: string): never {
+  throw notSupported(`${feature} in catalog '${catalog}'`)
+}
+
+function columnInfos(definitions: readonly ast.ColumnDefinition[], { state }: StatementContext): ColumnInfo[] {
+  const columns = new Map<string, ColumnInfo>()
+  for (const { name: identifier, type: node, notNull, comment } of definitions) {
+    const { position } = identifier
+    const name = storedName(identifier)
+    const type = resolveType(node, state.dialect)
+    if (columns.has(name)) {
+      throw new SqlError('DUPLICATE_COLUMN_NAME', `Column name '${name}' specified more than once`, position)
+    }
+    if (type.kind === 'unknown') {
+      throw new SqlError('COLUMN_TYPE_UNKNOWN', `Unknown type 'unknown' for column '${name}'`, position)
+    }
+    if (notNull) throw notSupported('NOT NULL on a column', position)
+    columns.set(name, { name, type, comment })
+  }
+  return [...columns.values()]
+}
+
+function propertyValues(
+  properties: readonly ast.Property[],
+  context: StatementContext,
+  parameters: readonly Parameter[],
+): Properties {
+  const values = new Map<string, SqlValue>()
+  for (const { name: identifier, value } of properties) {
+    const name = storedName(identifier)
+    if (values.has(name)) throw new SqlError('DUPLICATE_PROPERTY', `Duplicate property: ${name}`, identifier.position)
+    values.set(name, context.constant(value, parameters).value)
+  }
+  return values
+}
