@@ -1,0 +1,1 @@
+export { withInformationSchema } from './information-schema.js'
