@@ -1,45 +1,48 @@
-import type { ColumnFactory, Query } from '../planner/index.js'
-import type { Expr, Table } from '../spi/index.js'
+/**
+ * Turns a syntax tree into a logical plan. `sources.ts` first loads the tables; the rest is synchronous, and descends
+ * from `queries.ts` through `select.ts` and `relations.ts` to `expressions.ts`. Nothing of the dialect is left after.
+ */
+import type { Query } from '../planner/index.js'
+import type { Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import type { Type } from '../types/index.js'
-import type { SqlValue } from '../values/index.js'
+import type { Analysis, AnalyzerContext } from './context.js'
+import { DIALECTS, type DialectName } from './dialects/index.js'
+import { constant } from './expressions.js'
+import { planQuery } from './queries.js'
+import { loadSources } from './sources.js'
 
-export type DialectName = 'presto' | 'trino' | 'postgres'
-
-/**
- * A value for `?` or `$n`. With no type it is text from a Postgres client, which takes its type from context as a bare
- * string does. With no value the statement is only being described.
- */
-export interface Parameter {
-  readonly type?: Type
-  readonly value?: SqlValue
-}
-
-export interface AnalyzerContext {
-  readonly dialect: DialectName
-  readonly user: string
-  readonly catalog?: string
-  readonly schema?: string
-  readonly timeZone: string
-  /** What `version()` returns. */
-  readonly version: string
-  /** When the query began, in milliseconds from 1970. */
-  readonly startTime: number
-  readonly parameters: readonly Parameter[]
-  readonly columns: ColumnFactory
-  /** Throws `CATALOG_NOT_FOUND`, `SCHEMA_NOT_FOUND` or `TABLE_NOT_FOUND` with no position, which the analyzer adds. */
-  getTable(catalog: string, schema: string, name: string): Promise<Table>
-}
+export type { AnalyzerContext, Parameter } from './context.js'
+export type { DialectName }
 
 export interface AnalyzedQuery extends Query {
   readonly names: readonly string[]
-  /** Declared or inferred, one for each parameter that the statement uses. */
+  /** Declared or inferred, one for each of the context's parameters. */
   readonly parameterTypes: readonly Type[]
 }
 
-export declare function analyzeQuery(query: ast.Query, context: AnalyzerContext): Promise<AnalyzedQuery>
+export async function analyzeQuery(query: ast.Query, context: AnalyzerContext): Promise<AnalyzedQuery> {
+  const analysis = startAnalysis(context, await loadSources(query, context, DIALECTS[context.dialect]))
+  const { plan, fields } = planQuery(analysis, query, undefined)
+  return {
+    plan,
+    columns: fields.map(({ column }) => column),
+    names: fields.map(({ name }, index) => name?.text ?? `_col${index}`),
+    parameterTypes: context.parameters.map(
+      ({ type }, index) => type ?? analysis.inferredTypes.get(index) ?? analysis.dialect.untypedParameter,
+    ),
+  }
+}
 
 /** For expressions that read no table: table properties, and the arguments of EXECUTE. */
-export declare function analyzeConstant(expression: ast.Expression, context: AnalyzerContext): Expr
+export function analyzeConstant(expression: ast.Expression, context: AnalyzerContext): Expr {
+  return constant(startAnalysis(context, new Map()), expression)
+}
 
-export declare function resolveType(type: ast.TypeName, dialect: DialectName): Type
+export function resolveType(type: ast.TypeNode, dialect: DialectName): Type {
+  return DIALECTS[dialect].type(type)
+}
+
+function startAnalysis(context: AnalyzerContext, sources: Analysis['sources']): Analysis {
+  return { context, dialect: DIALECTS[context.dialect], sources, definitionScopes: new Map(), inferredTypes: new Map() }
+}

@@ -6,7 +6,7 @@ import { type } from './parser/types.js'
 
 export type * from './ast.js'
 export type { ParseOptions } from './lexer.js'
-export { childNodes, type Node } from './tree.js'
+export { childNodes, MAX_DEPTH, tooDeep, type Node } from './tree.js'
 
 /** Exactly one statement, which may end in a semicolon. */
 export function parseStatement(sql: string, options: ParseOptions = {}): ParsedStatement {

@@ -1,0 +1,87 @@
+import { literal, type Expr } from '../../../spi/index.js'
+import {
+  asDecimal,
+  BIGINT,
+  decimal,
+  DOUBLE,
+  INTEGER,
+  isInteger,
+  isNumeric,
+  MAX_DECIMAL_PRECISION,
+  VARCHAR,
+} from '../../../types/index.js'
+import { adopt, and, call, caseOf, coalesce, convert } from '../../typing.js'
+import type { Lowering } from '../dialect.js'
+import { asText } from './casts.js'
+import { isFloat, isInterval, isText, TIMESTAMP } from './types.js'
+
+/** Postgres gives a quotient at least 16 significant digits, by its value. A type can only promise places. */
+const QUOTIENT_SCALE = 16
+
+const DAY = literal(VARCHAR, 'day')
+const BACKSLASH = literal(VARCHAR, '\\')
+
+const widening =
+  (operator: string): Lowering =>
+  (args) =>
+    call(operator, ...widenReal(args))
+
+export const OPERATORS: Record<string, Lowering> = {
+  ...Object.fromEntries(
+    ['*', '=', '<>', '<', '<=', '>', '>=', 'is distinct from'].map((name) => [name, widening(name)]),
+  ),
+
+  '+'([left, right]) {
+    const [date, other] = right.type.kind === 'date' ? [right, left] : [left, right]
+    if (date.type.kind === 'date' && isInteger(other.type)) return call('date_add', DAY, other, date)
+    if (date.type.kind === 'date' && isInterval(other.type)) return call('+', convert(date, TIMESTAMP), other)
+    return call('+', ...widenReal([left, right]))
+  },
+
+  '-'([left, right]) {
+    if (left.type.kind !== 'date') return call('-', ...widenReal([left, right]))
+    if (right.type.kind === 'date') return convert(call('date_diff', DAY, right, left), INTEGER)
+    if (isInteger(right.type)) return call('date_add', DAY, call('negate', right), left)
+    return call('-', convert(left, TIMESTAMP), right)
+  },
+
+  '/': ([dividend, divisor]) => divide(dividend, divisor),
+
+  '||'(args, reuse) {
+    if (args.every(({ type }) => type.kind === 'array')) {
+      const [left, right] = args.map(reuse)
+      return coalesce(call('concat', left, right), left, right)
+    }
+    const joinsText = args.some(({ type }) => isText(type)) && args.every(({ type }) => type.kind !== 'array')
+    return call('concat', ...(joinsText ? args.map(asText) : args))
+  },
+
+  '[]'(args, reuse) {
+    if (args[0].type.kind !== 'array') return undefined
+    const [array, index] = [reuse(args[0]), reuse(adopt(args[1], BIGINT))]
+    const isInside = and([call('>=', index, literal(BIGINT, 1)), call('<=', index, call('cardinality', array))])
+    return caseOf([[isInside, call('[]', array, index)]])
+  },
+
+  like([text, pattern, escape]) {
+    if (escape) return escape.kind === 'literal' && escape.value === '' ? call('like', text, pattern) : undefined
+    const hasNoEscapes = pattern.kind === 'literal' && !String(pattern.value).includes('\\')
+    return hasNoEscapes ? undefined : call('like', text, pattern, BACKSLASH)
+  },
+}
+
+export function divide(dividend: Expr, divisor: Expr): Expr {
+  const types = [dividend.type, divisor.type]
+  if (types.every(isNumeric) && types.some(isFloat)) return call('divide or fail', ...widenReal([dividend, divisor]))
+  const [top, bottom] = types.map(asDecimal)
+  if (!top || !bottom || types.every(isInteger)) return call('/', dividend, divisor)
+  const scale = Math.max(top.scale, QUOTIENT_SCALE)
+  const precision = Math.min(MAX_DECIMAL_PRECISION, top.precision - top.scale + scale)
+  return call('/', convert(dividend, decimal(precision, scale)), divisor)
+}
+
+/** A real and an exact number meet as doubles here, and as reals in Presto. */
+function widenReal(args: readonly Expr[]): readonly Expr[] {
+  const isMixed = args.some(({ type }) => type.kind === 'real') && args.some(({ type }) => asDecimal(type))
+  return isMixed ? args.map((arg) => convert(arg, DOUBLE)) : args
+}

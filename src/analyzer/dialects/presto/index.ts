@@ -1,0 +1,73 @@
+import { SqlError } from '../../../errors/index.js'
+import { literal, type Expr } from '../../../spi/index.js'
+import type * as ast from '../../../sql/index.js'
+import { DOUBLE, timestamp, UNKNOWN, VARBINARY, varchar, type Type } from '../../../types/index.js'
+import { textLength } from '../../../values/index.js'
+import type { Name } from '../../scope.js'
+import { cast } from '../../typing.js'
+import type { Dialect } from '../dialect.js'
+import { extractField } from '../extract.js'
+import { decimalLiteral, fieldInterval, integerLiteral, invalidLiteral } from '../literals.js'
+import { commonTypeNames, resolveTypeName } from '../type-names.js'
+import { typedLiteral } from './typed-literals.js'
+
+const MILLISECONDS = 3
+const TYPE_NAMES = commonTypeNames(MILLISECONDS)
+
+const name = ({ value }: ast.Identifier): Name => ({ text: value, key: value.toLowerCase() })
+const type = (node: ast.TypeNode): Type => resolveTypeName(TYPE_NAMES, node)
+const string = (text: string): Expr => literal(varchar(textLength(text)), text)
+
+export const TRINO: Dialect = {
+  name,
+  columnName: (node) => (node.kind === 'name' ? name(node.parts[node.parts.length - 1]) : undefined),
+  valuesColumnName: () => undefined,
+  functionSchema: 'system.builtin',
+  userKeywords: [],
+
+  nullsAreLargest: false,
+  sortExpressionsSeeAliases: true,
+  groupsByAlias: false,
+  qualifiesUsingColumns: false,
+  allowsFewerAliases: false,
+
+  type,
+  timestampPrecision: MILLISECONDS,
+  number,
+  string,
+  binary: (hex) => literal(VARBINARY, Uint8Array.from(Buffer.from(hex, 'hex'))),
+  typedLiteral: (text, node) => typedLiteral(text, node, type(node)),
+  interval(node) {
+    if (!node.from)
+      throw new SqlError('SYNTAX_ERROR', "An interval needs a unit after its value, as in INTERVAL '1' DAY")
+    return fieldInterval(node)
+  },
+
+  untypedParameter: UNKNOWN,
+  typeBeside: (_, other) => other,
+  read: (text, wanted) => cast(string(text), wanted),
+
+  cast: (operand, node) => cast(operand, type(node)),
+  extract: extractField,
+  functions: new Map([['||', 'concat']]),
+  aggregates: new Map(),
+}
+
+export const PRESTO: Dialect = {
+  ...TRINO,
+  columnName(node) {
+    const own = TRINO.columnName(node)
+    // It keeps the case of `Id`, but not of `t.Id`.
+    return own && node.kind === 'name' && node.parts.length > 1 ? { ...own, text: own.key } : own
+  },
+  functionSchema: 'presto.default',
+  typedLiteral: (text, node) => typedLiteral(text, node, type(node), timestamp(MILLISECONDS)),
+}
+
+function number(text: string): Expr {
+  if (/e/i.test(text)) return literal(DOUBLE, Number(text))
+  if (text.includes('.')) return decimalLiteral(text) ?? invalidLiteral(text, 'decimal')
+  const integer = integerLiteral(text)
+  if (!integer) throw new SqlError('SYNTAX_ERROR', `Invalid numeric literal: ${text}`)
+  return integer
+}

@@ -1,0 +1,91 @@
+import { didYouMean, notSupported, SqlError } from '../../errors/index.js'
+import type * as ast from '../../sql/index.js'
+import * as types from '../../types/index.js'
+import type { Type } from '../../types/index.js'
+
+/** Makes a type of the numbers after its name; undefined if it takes no such numbers. */
+type Maker = (sizes: readonly number[]) => Type | undefined
+
+/** Null marks a type that exists in the dialect, and that we lack. */
+export type TypeNames = Readonly<Record<string, Maker | null>>
+
+const MAX_VARCHAR_LENGTH = 2 ** 31 - 2
+export const MAX_TIMESTAMP_PRECISION = 12
+
+export const plain = (type: Type): Maker => upTo(0, () => type)
+
+export const lacking = (...names: string[]): TypeNames => Object.fromEntries(names.map((name) => [name, null]))
+
+export const timestampOf = (defaultPrecision: number): Maker =>
+  upTo(1, ([precision = defaultPrecision]) =>
+    types.timestamp(inRange('TIMESTAMP precision', precision, 0, MAX_TIMESTAMP_PRECISION)),
+  )
+
+export const decimalOf = upTo(2, ([precision = types.MAX_DECIMAL_PRECISION, scale = 0]) =>
+  types.decimal(
+    inRange('DECIMAL precision', precision, 1, types.MAX_DECIMAL_PRECISION),
+    inRange('DECIMAL scale', scale, 0, precision),
+  ),
+)
+
+export const charOf = upTo(1, ([length = 1]) => types.char(inRange('CHAR length', length, 0, types.MAX_CHAR_LENGTH)))
+
+const varcharOf = upTo(1, (sizes) =>
+  types.varchar(sizes.length === 0 ? undefined : inRange('VARCHAR length', sizes[0], 0, MAX_VARCHAR_LENGTH)),
+)
+
+/** Presto's names, which work in every dialect. */
+export const commonTypeNames = (timestampPrecision: number): TypeNames => ({
+  boolean: plain(types.BOOLEAN),
+  tinyint: plain(types.TINYINT),
+  smallint: plain(types.SMALLINT),
+  integer: plain(types.INTEGER),
+  int: plain(types.INTEGER),
+  bigint: plain(types.BIGINT),
+  real: plain(types.REAL),
+  double: plain(types.DOUBLE),
+  'double precision': plain(types.DOUBLE),
+  decimal: decimalOf,
+  varchar: varcharOf,
+  'character varying': varcharOf,
+  'char varying': varcharOf,
+  char: charOf,
+  character: charOf,
+  varbinary: plain(types.VARBINARY),
+  date: plain(types.DATE),
+  timestamp: timestampOf(timestampPrecision),
+  'timestamp without time zone': timestampOf(timestampPrecision),
+  'interval year to month': plain(types.INTERVAL_YEAR_TO_MONTH),
+  'interval day to second': plain(types.INTERVAL_DAY_TO_SECOND),
+  ...lacking('time', 'time with time zone', 'time without time zone', 'timestamp with time zone'),
+  ...lacking('json', 'uuid', 'ipaddress', 'hyperloglog', 'geometry'),
+})
+
+export function resolveTypeName(names: TypeNames, node: ast.TypeNode): Type {
+  if (node.kind === 'rowType') {
+    return types.rowOf(
+      node.fields.map(({ name, type }) => ({ ...(name && { name: name.value }), type: resolveTypeName(names, type) })),
+    )
+  }
+  const { name, args, position } = node
+  const sizes = args.filter((arg) => typeof arg === 'number')
+  const inner = args.filter((arg) => typeof arg !== 'number').map((arg) => resolveTypeName(names, arg))
+  if (name === 'array' && args.length === 1 && inner.length === 1) return types.arrayOf(inner[0])
+  if (name === 'map' && args.length === 2 && inner.length === 2) return types.mapOf(inner[0], inner[1])
+
+  const make = Object.hasOwn(names, name) ? names[name] : undefined
+  if (make === null) throw notSupported(`The type ${name}`, position)
+  const type = inner.length === 0 ? make?.(sizes) : undefined
+  if (type) return type
+  const detail = args.length > 0 && make ? ' with these parameters' : didYouMean(name, Object.keys(names))
+  throw new SqlError('TYPE_MISMATCH', `Unknown type: ${name}${detail}`, position)
+}
+
+function upTo(count: number, make: Maker): Maker {
+  return (sizes) => (sizes.length <= count ? make(sizes) : undefined)
+}
+
+function inRange(what: string, size: number, min: number, max: number): number {
+  if (size >= min && size <= max) return size
+  throw new SqlError('INVALID_FUNCTION_ARGUMENT', `${what} must be in range [${min}, ${max}]: ${size}`)
+}

@@ -1,0 +1,100 @@
+import { notSupported, SqlError } from '../errors/index.js'
+import type { Table } from '../spi/index.js'
+import type * as ast from '../sql/index.js'
+import { childNodes, MAX_DEPTH, tooDeep } from '../sql/index.js'
+import { locate, type AnalyzerContext } from './context.js'
+import type { Dialect } from './dialects/index.js'
+
+/** What a name in FROM stands for. */
+export type Source =
+  | { readonly kind: 'stored'; readonly path: TablePath; readonly table: Table }
+  | { readonly kind: 'named'; readonly definition: ast.NamedQuery }
+
+type TablePath = readonly [catalog: string, schema: string, table: string]
+
+/** The size of a tree once each WITH query is written out where it is used, as it will be in the plan. */
+interface Extent {
+  readonly depth: number
+  readonly nodes: number
+}
+type Visible = ReadonlyMap<string, { readonly definition: ast.NamedQuery; readonly extent: Extent }>
+
+/** Twenty WITH queries that each use the one before twice would otherwise plan a million scans. */
+const MAX_EXPANDED_NODES = 1_000_000
+
+/** Binds each table name to a WITH query or a stored table. The tables load side by side. */
+export async function loadSources(
+  query: ast.Query,
+  context: AnalyzerContext,
+  dialect: Dialect,
+): Promise<Map<ast.TableReference, Source>> {
+  const sources = new Map<ast.TableReference, Source>()
+  const stored = new Map<ast.TableReference, TablePath>()
+  bindNames(query, dialect, (reference, definition) => {
+    if (definition) sources.set(reference, { kind: 'named', definition })
+    else stored.set(reference, pathOf(reference, context, dialect))
+  })
+
+  const loads = [...stored].map(async ([reference, path]) => {
+    const table = await context.getTable(...path).catch((error) => Promise.reject(locate(error, reference.position)))
+    sources.set(reference, { kind: 'stored', path, table })
+  })
+  // Of several failures, report the first in the text rather than the quickest.
+  await Promise.allSettled(loads)
+  await Promise.all(loads)
+  return sources
+}
+
+function bindNames(
+  root: ast.Query,
+  dialect: Dialect,
+  bind: (reference: ast.TableReference, definition?: ast.NamedQuery) => void,
+): void {
+  const visit = (node: ast.Node, visible: Visible): Extent => {
+    if (node.kind === 'table') {
+      const named = node.name.length === 1 ? visible.get(dialect.name(node.name[0]).key) : undefined
+      bind(node, named?.definition)
+      return named?.extent ?? { depth: 1, nodes: 1 }
+    }
+    if (node.kind === 'query' && node.with) return visit({ ...node, with: undefined }, define(node.with, visible))
+    let [depth, nodes] = [1, 1]
+    for (const child of childNodes(node)) {
+      const extent = visit(child, visible)
+      depth = Math.max(depth, extent.depth + 1)
+      nodes += extent.nodes
+    }
+    if (depth > MAX_DEPTH) throw tooDeep(node.position)
+    if (nodes > MAX_EXPANDED_NODES) throw new SqlError('QUERY_TEXT_TOO_LARGE', 'Query is too complex', node.position)
+    return { depth, nodes }
+  }
+
+  const define = (clause: ast.With, outer: Visible): Visible => {
+    if (clause.recursive) throw notSupported('WITH RECURSIVE', clause.position)
+    const visible = new Map(outer)
+    for (const definition of clause.queries) {
+      const { key, text } = dialect.name(definition.name)
+      if (visible.get(key) !== outer.get(key)) {
+        const message = `WITH query name '${text}' specified more than once`
+        throw new SqlError('DUPLICATE_NAMED_QUERY', message, definition.name.position)
+      }
+      visible.set(key, { definition, extent: visit(definition.query, visible) })
+    }
+    return visible
+  }
+
+  visit(root, new Map())
+}
+
+function pathOf({ name, position }: ast.TableReference, context: AnalyzerContext, dialect: Dialect): TablePath {
+  const parts = name.map((part) => dialect.name(part).key)
+  if (parts.length > 3) throw new SqlError('SYNTAX_ERROR', `Too many dots in table name: ${parts.join('.')}`, position)
+  const schema = parts.at(-2) ?? context.schema
+  if (schema === undefined) {
+    throw new SqlError('MISSING_SCHEMA_NAME', 'Schema must be specified when session schema is not set', position)
+  }
+  const catalog = parts.at(-3) ?? context.catalog
+  if (catalog === undefined) {
+    throw new SqlError('MISSING_CATALOG_NAME', 'Catalog must be specified when session catalog is not set', position)
+  }
+  return [catalog, schema, parts[parts.length - 1]]
+}
