@@ -1,6 +1,7 @@
 export * from './catalog.js'
 export * from './connector.js'
 export * from './constraint.js'
+export * from './domain.js'
 export * from './encoder.js'
 export * from './expr.js'
 export * from './split.js'

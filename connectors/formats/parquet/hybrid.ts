@@ -1,0 +1,112 @@
+import type { Cursor } from '../cursor.js'
+import { damaged } from '../fault.js'
+
+/** Up to 32 bits, the lowest first, from `bit` bits past byte `at`. */
+export function bitsAt(bytes: Uint8Array, at: number, bit: number, width: number): number {
+  if (width === 0) return 0
+  at += bit >>> 3
+  let value = bytes[at] >>> (bit & 7)
+  for (let filled = 8 - (bit & 7); filled < width; filled += 8) value |= bytes[++at] << filled
+  return value & (-1 >>> (32 - width))
+}
+
+/** Fills `into` from `i` to `end` with numbers of `width` bits, which start `bit` bits past byte `at`. */
+export function unpack(from: Cursor, at: number, bit: number, width: number, into: Int32Array, i: number, end: number) {
+  const { view, bytes } = from
+  const mask = ((1 << width) - 1) | 0
+  // A word from any byte holds 25 useful bits. Near the end there is no whole word to load, so bytes take over.
+  const spare = bytes.length - at - ((bit + (end - i) * width) >>> 3)
+  const wordEnd = spare >= 4 ? end : width === 0 ? i : end - Math.ceil(32 / width) - 1
+  if (width <= 6) {
+    for (; i + 4 <= wordEnd; i += 4, bit += 4 * width) {
+      const word = view.getInt32(at + (bit >>> 3), true) >> (bit & 7)
+      into[i] = word & mask
+      into[i + 1] = (word >> width) & mask
+      into[i + 2] = (word >> (2 * width)) & mask
+      into[i + 3] = (word >> (3 * width)) & mask
+    }
+  } else if (width <= 12) {
+    for (; i + 2 <= wordEnd; i += 2, bit += 2 * width) {
+      const word = view.getInt32(at + (bit >>> 3), true) >> (bit & 7)
+      into[i] = word & mask
+      into[i + 1] = (word >> width) & mask
+    }
+  }
+  if (width <= 25) {
+    for (; i < wordEnd; i++, bit += width) into[i] = (view.getInt32(at + (bit >>> 3), true) >> (bit & 7)) & mask
+  }
+  for (; i < end; i++, bit += width) into[i] = bitsAt(bytes, at, bit, width)
+}
+
+/** Below this many values a loop beats a call of `fill`. */
+const SHORT_RUN = 48
+
+/** Reads the mix of repeated and bit-packed runs in which Parquet keeps levels, dictionary codes and booleans. */
+export class Hybrid {
+  /** Values left in the current run. */
+  private left = 0
+  private isPacked = false
+  private repeated = 0
+  /** Where the next packed value starts. */
+  private at = 0
+  private bit = 0
+
+  constructor(
+    private readonly from: Cursor,
+    private readonly width: number,
+  ) {
+    if (width > 32) throw damaged(`numbers of ${width} bits`)
+  }
+
+  /** PLAIN booleans are one packed run without its header. */
+  static ofBits(from: Cursor): Hybrid {
+    const hybrid = new Hybrid(from, 1)
+    hybrid.startPackedRun(from.remaining)
+    return hybrid
+  }
+
+  read(into: Int32Array, start: number, count: number): void {
+    for (const end = start + count; start < end;) {
+      while (this.left === 0) this.startRun()
+      const taken = Math.min(this.left, end - start)
+      const stop = start + taken
+      if (this.isPacked) {
+        unpack(this.from, this.at, this.bit, this.width, into, start, stop)
+        const bit = this.bit + taken * this.width
+        this.at += bit >>> 3
+        this.bit = bit & 7
+      } else if (taken > SHORT_RUN) into.fill(this.repeated, start, stop)
+      else for (let i = start, value = this.repeated; i < stop; i++) into[i] = value
+      this.left -= taken
+      start = stop
+    }
+  }
+
+  /** Moves past the next `count` values if they are one run of `value`. */
+  skipRun(value: number, count: number): boolean {
+    while (this.left === 0) this.startRun()
+    if (this.isPacked || this.repeated !== value || this.left < count) return false
+    this.left -= count
+    return true
+  }
+
+  private startRun(): void {
+    const { from, width } = this
+    const header = from.varint()
+    if (header & 1) return this.startPackedRun(header >>> 1)
+    this.isPacked = false
+    this.left = header >>> 1
+    const size = (width + 7) >>> 3
+    this.repeated = bitsAt(from.bytes, from.take(size), 0, 8 * size)
+  }
+
+  private startPackedRun(groups: number): void {
+    const { from, width } = this
+    // Impala, among others, leaves out the padding of the last group of eight.
+    const size = Math.min(groups * width, from.remaining)
+    this.isPacked = true
+    this.left = size === groups * width ? 8 * groups : Math.floor((8 * size) / width)
+    this.at = from.take(size)
+    this.bit = 0
+  }
+}
