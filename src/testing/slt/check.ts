@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { DialectName } from '../../session/index.js'
 import { parseStatements } from '../../sql/index.js'
 import { readFile, type SltRecord } from './file.js'
@@ -49,7 +50,7 @@ export function faultIn(outcome: Outcome, record: SltRecord, dialect: DialectNam
   const types = outcome.types.join(', ')
   if (argument && argument.replaceAll(' ', '') !== types.replaceAll(' ', '')) return mismatch([argument], [types])
   const arrange = (lines: readonly string[]) => (isOrdered(sql, dialect) ? lines : lines.toSorted())
-  return arrange(rows).join('\n') === arrange(expected).join('\n') ? undefined : mismatch(expected, rows)
+  return isDeepStrictEqual(arrange(rows), arrange(expected)) ? undefined : mismatch(expected, rows)
 }
 
 const printCell = (text: string): string => (text === '' ? '(empty)' : text.replaceAll('\n', '\\n'))
