@@ -86,6 +86,7 @@ export const COMPARABLE = variable('K', (arg) => (isComparable(arg) ? arg : unde
 export const ORDERABLE = variable('E', (arg) => (isOrderable(arg) ? arg : undefined))
 /** Tinyint, smallint, integer or bigint. */
 export const INTEGRAL = variable('integral', (arg) => (isInteger(arg) ? arg : ofKind(TINYINT)(arg)))
+export const ONE_TIMESTAMP = variable('timestamp(p)', ofKind(timestamp(0)))
 
 export function arrayPattern(element: Pattern): Pattern {
   return {

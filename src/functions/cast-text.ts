@@ -1,0 +1,95 @@
+import {
+  asBytes,
+  box,
+  buildBytes,
+  bytesValue,
+  unbox,
+  type BytesValue,
+  type Code,
+  type Emitter,
+  type Value,
+} from '../codegen/index.js'
+import { SqlError } from '../errors/index.js'
+import { typeName, type Type } from '../types/index.js'
+import {
+  countCodePoints,
+  formatScientific,
+  formatValue,
+  parseValue,
+  shortestReal,
+  skipCodePoints,
+  type ByteBuffer,
+  type SqlValue,
+} from '../values/index.js'
+import type { Cast } from './casts.js'
+
+/** Casts to and from text. */
+
+const SPACE = 0x20
+
+/** The most code points that a varchar or char holds. */
+export const lengthOf = (type: Type): number => ('length' in type ? type.length : undefined) ?? Infinity
+
+function appendPadded(buffer: ByteBuffer, bytes: Uint8Array, start: number, end: number, length: number): void {
+  buffer.append(bytes, start, end)
+  for (let count = countCodePoints(bytes, start, end); count < length; count++) buffer.appendByte(SPACE)
+}
+
+/** A char with the trailing spaces that it is held without; any other text as it is. */
+export function emitPadded(g: Emitter, value: Value, type: Type): BytesValue {
+  const text = asBytes(value)
+  if (type.kind !== 'char') return text
+  return buildBytes(g, type, (buffer) =>
+    g.run(g.call(appendPadded, buffer, text.bytes, text.start, text.end, g.bind(type.length))),
+  )
+}
+
+function endWithoutSpaces(bytes: Uint8Array, start: number, end: number): number {
+  while (end > start && bytes[end - 1] === SPACE) end--
+  return end
+}
+
+/** Whether every value of one text type is held by the same bytes in the other. */
+export function keepsBytes(from: Type, to: Type): boolean {
+  if (from.kind !== to.kind || (from.kind !== 'varchar' && from.kind !== 'char')) return false
+  return lengthOf(from) <= lengthOf(to)
+}
+
+/** Between varchar and char, cutting off what does not fit. */
+export const textToText: Cast = (g, value, from, to) => {
+  const { bytes, start, end } = to.kind === 'char' ? asBytes(value) : emitPadded(g, value, from)
+  const length = lengthOf(to)
+  const cut = length === Infinity ? end : g.call(skipCodePoints, bytes, start, end, g.bind(length))
+  return bytesValue(
+    to,
+    bytes,
+    start,
+    g.constant(to.kind === 'char' ? g.call(endWithoutSpaces, bytes, start, cut) : cut),
+  )
+}
+
+export function castFromText(parse: (type: Type, text: string) => SqlValue): Cast {
+  return (g, value, _, to) => unbox(g, to, g.call(parse, g.bind(to), box(g, value) as Code<string>))
+}
+
+export function castToText(format: (from: Type, value: SqlValue, to: Type) => string): Cast {
+  return (g, value, from, to) => unbox(g, to, g.call(format, g.bind(from), box(g, value), g.bind(to)))
+}
+
+/** Casts leave out the sign that results show before a year past 9999. */
+export const plainText = (type: Type, value: SqlValue): string => formatValue(type, value).replace(/^\+/, '')
+
+function trinoText(type: Type, value: SqlValue): string {
+  if (type.kind === 'double') return formatScientific(value as number)
+  if (type.kind === 'real') return formatScientific(shortestReal(value as number))
+  return type.kind === 'date' ? plainText(type, value) : formatValue(type, value)
+}
+
+function fittingText(from: Type, value: SqlValue, to: Type): string {
+  const text = trinoText(from, value)
+  if (text.length <= lengthOf(to)) return text
+  throw new SqlError('INVALID_CAST_ARGUMENT', `Value ${text} cannot be represented as ${typeName(to)}`)
+}
+
+export const textToScalar = castFromText(parseValue)
+export const scalarToText = castToText(fittingText)
