@@ -15,13 +15,16 @@ const HISTORY = { queries: 200, bytes: 32 << 20 }
 export class Queries {
   /** In the order in which clients last asked about them. */
   private readonly entries = new Map<string, { readonly query: Query; readonly seenAt: number }>()
-  private readonly sweeper = setInterval(() => this.sweep(), CLIENT_TIMEOUT_MILLIS / 30).unref()
+  private readonly sweeper: NodeJS.Timeout
   private count = 0
 
   constructor(
     private readonly engine: Engine,
     private readonly log: Log,
-  ) {}
+    private readonly clientTimeoutMillis = CLIENT_TIMEOUT_MILLIS,
+  ) {
+    this.sweeper = setInterval(() => this.sweep(), clientTimeoutMillis / 10).unref()
+  }
 
   start(sql: string, client: Client): Query {
     this.sweep()
@@ -54,7 +57,7 @@ export class Queries {
   }
 
   private sweep(): void {
-    const cutoff = Date.now() - CLIENT_TIMEOUT_MILLIS
+    const cutoff = Date.now() - this.clientTimeoutMillis
     let queries = 0
     let bytes = 0
     for (const { query, seenAt } of [...this.entries.values()].reverse()) {
