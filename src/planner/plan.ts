@@ -3,7 +3,12 @@ import type { Type } from '../types/index.js'
 
 /** The logical plan. Each column is made by exactly one node and keeps its id on the way up. */
 
-export interface Scan {
+interface Estimated {
+  /** The planner's guess at the rows put out, before any join's keys filter them. Only queries with joins have it. */
+  readonly estimatedRows?: number
+}
+
+export interface Scan extends Estimated {
   readonly kind: 'scan'
   /** `catalog.schema.table`, for EXPLAIN. */
   readonly name: string
@@ -21,7 +26,7 @@ export interface Values {
   readonly rows: readonly (readonly Expr[])[]
 }
 
-export interface Filter {
+export interface Filter extends Estimated {
   readonly kind: 'filter'
   readonly input: Plan
   /** Conjuncts are tested from left to right. */
@@ -52,7 +57,7 @@ export interface AggregateCall {
 }
 
 /** Puts out the keys, then the calls. With no keys it gives exactly one row. */
-export interface Aggregate {
+export interface Aggregate extends Estimated {
   readonly kind: 'aggregate'
   readonly input: Plan
   readonly keys: readonly Assignment[]
@@ -71,7 +76,7 @@ export interface Aggregate {
 export type JoinType =
   'inner' | 'left' | 'right' | 'full' | 'single' | 'semi' | 'anti' | 'rightSemi' | 'rightAnti' | 'mark'
 
-/** Two expressions of one type that must be equal. NULL matches NULL only if `nullsMatch`. */
+/** Two expressions of one type that must be equal. With `nullsMatch`, NULL matches NULL and NaN matches NaN. */
 export interface JoinKey {
   readonly left: Expr
   readonly right: Expr
@@ -79,7 +84,7 @@ export interface JoinKey {
 }
 
 /** The right side is built into a table, and the left streams past it. Rows match on the keys and the condition. */
-export interface Join {
+export interface Join extends Estimated {
   readonly kind: 'join'
   readonly type: JoinType
   readonly left: Plan

@@ -1,0 +1,18 @@
+/** What the executor's steps take, in nanoseconds a row. Only their ratios matter. */
+
+/** A table of up to this many rows stays in the processor's caches. */
+const CACHED_ROWS = 50_000
+
+/** Grows from 0 for a table that is cached to 1 for one in which every look-up misses. */
+const missRate = (tableRows: number): number => Math.max(0, 1 - CACHED_ROWS / tableRows)
+
+export const buildCost = (tableRows: number): number => 15 + 15 * missRate(tableRows)
+export const probeCost = (tableRows: number): number => 3 + 12 * missRate(tableRows)
+export const groupCost = (groups: number): number => 8 + 20 * missRate(groups)
+
+/** Testing a pair of rows on a condition that is no key. */
+export const PAIR_COST = 3
+/** Handing a joined row on. */
+export const OUTPUT_COST = 3
+/** Testing a scanned row against the keys that a join has built. */
+export const KEY_FILTER_COST = 1

@@ -1,0 +1,70 @@
+import { columnsIn, type ColumnStatistics, type Expr, type TableStatistics } from '../../spi/index.js'
+import { physicalOf, type Type } from '../../types/index.js'
+import type { SqlValue } from '../../values/index.js'
+import type { Scan } from '../plan.js'
+
+/** Guesses about a plan's rows. They steer the choice between plans, and never decide a result. */
+export interface Estimate {
+  readonly rows: number
+  /** Nanoseconds of the work so far that is in proportion to the rows scanned, and so can be filtered away. */
+  readonly work: number
+  /** By id. Nothing is known of a column that is not here. */
+  readonly columns: ReadonlyMap<number, ColumnEstimate>
+}
+
+export interface ColumnEstimate {
+  /** How many values the rows draw from. Filters on other columns leave this as it is. */
+  readonly population: number
+  /** Whether `population` is merely the table's rows, for want of anything better. */
+  readonly isGuess: boolean
+  /** At most this many values are left. */
+  readonly distinct: number
+  /** Of the table that the column comes from: no combination of its columns has more values. */
+  readonly tableRows: number
+  readonly nullFraction: number
+  /** In the column's own units. */
+  readonly range?: { readonly min: number; readonly max: number }
+  /** Whether a join's filter on the column would reach a scan. */
+  readonly isScanned: boolean
+}
+
+export const NO_STATISTICS: Estimate = { rows: 1e6, work: 0, columns: new Map() }
+
+export function estimateScan({ columns }: Scan, statistics: TableStatistics): Estimate {
+  const rows = Math.max(1, statistics.rows)
+  const estimates = columns.map(
+    ({ id, name, type }) => [id, scanned(type, statistics.columns.get(name) ?? {}, rows)] as const,
+  )
+  return { rows, work: 0, columns: new Map(estimates) }
+}
+
+function scanned(type: Type, statistics: ColumnStatistics, rows: number): ColumnEstimate {
+  const [min, max] = [numberOf(statistics.min), numberOf(statistics.max)]
+  const range = min !== undefined && max !== undefined ? { min, max } : undefined
+  const span = range && physicalOf(type) === 'exact' ? range.max - range.min + 1 : undefined
+  const population = Math.max(1, Math.min(rows, span ?? Infinity, statistics.distinct ?? Infinity))
+  const isGuess = statistics.distinct === undefined && span === undefined
+  const nullFraction = statistics.nullFraction ?? 0
+  return { population, isGuess, distinct: population, tableRows: rows, nullFraction, range, isScanned: true }
+}
+
+export function numberOf(value: SqlValue | undefined): number | undefined {
+  const isNumeric = typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean'
+  return isNumeric && Number.isFinite(Number(value)) ? Number(value) : undefined
+}
+
+export function unknownColumn(rows: number): ColumnEstimate {
+  return { population: rows, isGuess: true, distinct: rows, tableRows: rows, nullFraction: 0, isScanned: false }
+}
+
+/** A function of one column is taken to have as many values as the column has. */
+export function estimateExpr(expr: Expr, { rows, columns }: Estimate): ColumnEstimate {
+  if (expr.kind === 'literal') return { ...unknownColumn(1), isGuess: false }
+  if (expr.kind === 'column') {
+    const known = columns.get(expr.id) ?? unknownColumn(rows)
+    return known.distinct > rows ? { ...known, distinct: rows } : known
+  }
+  const read = columnsIn([expr])
+  if (read.length !== 1) return unknownColumn(rows)
+  return { ...estimateExpr(read[0], { rows, work: 0, columns }), isGuess: true, range: undefined, isScanned: false }
+}

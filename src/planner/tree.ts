@@ -1,0 +1,133 @@
+import { columnsIn, type Column, type Expr } from '../spi/index.js'
+import { idsOf, mapShared, memoized, substitute } from './exprs.js'
+import { outputsOf, type Assignment, type ColumnFactory, type Plan } from './plan.js'
+
+/** Walking and copying plans. A new kind of node is taught here once, for every rule. */
+
+/** The same node if no child changes. */
+export function mapChildren(plan: Plan, change: (child: Plan) => Plan): Plan {
+  switch (plan.kind) {
+    case 'scan':
+    case 'values':
+      return plan
+    case 'filter':
+    case 'project':
+    case 'aggregate':
+    case 'sort':
+    case 'limit': {
+      const input = change(plan.input)
+      return input === plan.input ? plan : { ...plan, input }
+    }
+    case 'join': {
+      const left = change(plan.left)
+      const right = change(plan.right)
+      return left === plan.left && right === plan.right ? plan : { ...plan, left, right }
+    }
+    case 'apply': {
+      const input = change(plan.input)
+      const subquery = change(plan.subquery)
+      return input === plan.input && subquery === plan.subquery ? plan : { ...plan, input, subquery }
+    }
+    case 'union': {
+      const inputs = mapShared(plan.inputs, (input) => {
+        const changed = change(input.plan)
+        return changed === input.plan ? input : { ...input, plan: changed }
+      })
+      return inputs === plan.inputs ? plan : { ...plan, inputs }
+    }
+  }
+}
+
+export function childrenOf(plan: Plan): Plan[] {
+  const children: Plan[] = []
+  mapChildren(plan, (child) => (children.push(child), child))
+  return children
+}
+
+/** The plan and all below it. */
+export function nodesOf(plan: Plan): Plan[] {
+  const nodes: Plan[] = []
+  const visit = (node: Plan): Plan => (nodes.push(node), mapChildren(node, visit))
+  visit(plan)
+  return nodes
+}
+
+const same = <T>(value: T): T => value
+
+/** Changes one node's expressions, and the columns that it makes or names outside of any expression. */
+export function mapExprs(plan: Plan, change: (expr: Expr) => Expr, rename: (column: Column) => Column = same): Plan {
+  const assign = ({ column, expr }: Assignment) => ({ column: rename(column), expr: change(expr) })
+  switch (plan.kind) {
+    case 'scan':
+      return { ...plan, columns: plan.columns.map(rename) }
+    case 'values':
+      return { ...plan, columns: plan.columns.map(rename), rows: plan.rows.map((row) => row.map(change)) }
+    case 'filter':
+      return { ...plan, predicate: change(plan.predicate) }
+    case 'project':
+      return { ...plan, assignments: plan.assignments.map(assign) }
+    case 'aggregate': {
+      const calls = plan.calls.map((call) => ({
+        ...call,
+        column: rename(call.column),
+        args: call.args.map(change),
+        filter: call.filter && change(call.filter),
+      }))
+      return { ...plan, keys: plan.keys.map(assign), calls }
+    }
+    case 'join': {
+      const keys = plan.keys.map((key) => ({ ...key, left: change(key.left), right: change(key.right) }))
+      return {
+        ...plan,
+        keys,
+        condition: plan.condition && change(plan.condition),
+        mark: plan.mark && rename(plan.mark),
+      }
+    }
+    case 'apply': {
+      const { use } = plan
+      if (use.kind === 'scalar') return plan
+      if (use.kind === 'lateral') return { ...plan, use: { ...use, condition: use.condition && change(use.condition) } }
+      const result = rename(use.result)
+      return { ...plan, use: use.kind === 'any' ? { ...use, result, test: change(use.test) } : { ...use, result } }
+    }
+    case 'sort':
+      return { ...plan, keys: plan.keys.map((key) => ({ ...key, column: rename(key.column) })) }
+    case 'limit':
+      return plan
+    case 'union': {
+      const inputs = plan.inputs.map((input) => ({ ...input, columns: input.columns.map(rename) }))
+      return { ...plan, columns: plan.columns.map(rename), inputs }
+    }
+  }
+}
+
+/** All that one node reads. */
+export function exprsOf(plan: Plan): Expr[] {
+  if (plan.kind === 'sort') return plan.keys.map(({ column }) => column)
+  if (plan.kind === 'union') return plan.inputs.flatMap(({ columns }) => columns)
+  const exprs: Expr[] = []
+  mapExprs(plan, (expr) => (exprs.push(expr), expr))
+  return exprs
+}
+
+export const outputIds: (plan: Plan) => ReadonlySet<number> = memoized((plan) => idsOf(outputsOf(plan)))
+
+/** The columns of enclosing queries that the plan reads. */
+export const freeColumns: (plan: Plan) => readonly Column[] = memoized((plan) => {
+  const children = childrenOf(plan)
+  const read = columnsIn([...exprsOf(plan), ...children.flatMap(freeColumns)])
+  return read.filter(({ id }) => !children.some((child) => outputIds(child).has(id)))
+})
+
+/** The same plan with columns of its own, and what each of the original's columns became. */
+export function copyPlan(plan: Plan, factory: ColumnFactory): { plan: Plan; copies: ReadonlyMap<number, Column> } {
+  const copies = new Map<number, Column>()
+  const rename = (column: Column): Column => {
+    const copy = copies.get(column.id) ?? factory.create(column.name, column.type)
+    copies.set(column.id, copy)
+    return copy
+  }
+  const copy = (node: Plan): Plan => mapExprs(mapChildren(node, copy), (expr) => substitute(expr, copies), rename)
+  return { plan: copy(plan), copies }
+}
