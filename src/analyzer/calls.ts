@@ -2,13 +2,13 @@ import { notSupported, SqlError } from '../errors/index.js'
 import { kindOfFunction } from '../functions/index.js'
 import { columnsIn, literal, type Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
-import { UNKNOWN } from '../types/index.js'
+import { DATE, UNKNOWN } from '../types/index.js'
 import type { Clause } from './clause.js'
 import type { Reuse } from './dialects/index.js'
 import { analyze, condition } from './expressions.js'
 import { INSIDE_AGGREGATE } from './grouping.js'
 import { SESSION_FUNCTIONS, sessionValue } from './session-values.js'
-import { adopt, call, caseOf, coalesce, resolveAggregateCall, Untyped } from './typing.js'
+import { adopt, call, caseOf, cast, coalesce, resolveAggregateCall, Untyped } from './typing.js'
 
 const WINDOW_FUNCTIONS = new Set(
   'cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank row_number'.split(' '),
@@ -22,6 +22,7 @@ interface SpecialForm {
 /** What is written as a call, but is no function of the library's. */
 const SPECIAL_FORMS = new Map<string, SpecialForm>([
   ['coalesce', { arity: [1, Infinity], lower: (args) => coalesce(...args) }],
+  ['date', { arity: [1, 1], lower: ([operand]) => cast(operand, DATE) }],
   ['if', { arity: [2, 3], lower: ([when, then, otherwise]) => caseOf([[when, then]], otherwise) }],
   ['nullif', { arity: [2, 2], lower: ([first, second], reuse) => nullIf(reuse(adopt(first, second.type)), second) }],
   ['position', { arity: [2, 2], lower: ([needle, text]) => call('strpos', text, needle) }],

@@ -1,12 +1,11 @@
 import { SqlError } from '../errors/index.js'
-import { scalarImplementation } from '../functions/index.js'
+import { isVolatile } from '../planner/effects.js'
 import type { Apply, Assignment, Plan } from '../planner/index.js'
 import { someExpr, type Expr } from '../spi/index.js'
 import type { Analysis } from './context.js'
 import type { Grouping } from './grouping.js'
 import { extend } from './plans.js'
 import type { Scope } from './scope.js'
-import { typesOf } from './typing.js'
 
 /** What must join the plan before an expression can be evaluated over it. */
 export type Step = Omit<Apply, 'input'> | { readonly kind: 'compute'; readonly assignment: Assignment }
@@ -33,7 +32,7 @@ export class Clause {
     if (someExpr(expr, () => ++parts > MAX_REPEATED_PARTS)) {
       throw new SqlError('QUERY_TEXT_TOO_LARGE', 'Expression is too complex')
     }
-    if (!someExpr(expr, isVolatile)) return expr
+    if (!isVolatile(expr)) return expr
     const column = this.analysis.context.columns.create('expr', expr.type)
     this.steps.push({ kind: 'compute', assignment: { column, expr } })
     return column
@@ -49,8 +48,4 @@ export function takeSteps(plan: Plan, steps: readonly Step[]): Plan {
     (input, step) => (step.kind === 'apply' ? { ...step, input } : extend(input, [step.assignment])),
     plan,
   )
-}
-
-function isVolatile(expr: Expr): boolean {
-  return expr.kind === 'call' && scalarImplementation(expr.name, typesOf(expr.args)).volatile === true
 }

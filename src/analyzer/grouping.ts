@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { SqlError } from '../errors/index.js'
+import { mapArgs } from '../planner/exprs.js'
 import type { AggregateCall, Assignment, Plan } from '../planner/index.js'
 import { columnsIn, type Column, type Expr } from '../spi/index.js'
 import type { Type } from '../types/index.js'
@@ -78,9 +79,7 @@ export class Grouping {
 export function substitute(expr: Expr, assignments: readonly Assignment[]): Expr {
   if (expr.kind === 'literal') return expr
   const computed = assignments.find((assignment) => isDeepStrictEqual(assignment.expr, expr))
-  if (computed) return computed.column
-  if (expr.kind === 'column') return expr
-  return { ...expr, args: expr.args.map((arg) => substitute(arg, assignments)) } as Expr
+  return computed?.column ?? mapArgs(expr, (arg) => substitute(arg, assignments))
 }
 
 function mapStep(step: Step, change: (expr: Expr) => Expr): Step {

@@ -1,17 +1,13 @@
 /** Small builders of plan nodes. */
+import { extend as withColumns, isPassThrough, passThrough } from '../planner/build.js'
 import { outputsOf, type Assignment, type ColumnFactory, type Plan } from '../planner/index.js'
 import type { Column, Expr } from '../spi/index.js'
-
-/** What a query with no FROM selects from. */
-export const ONE_ROW: Plan = { kind: 'values', columns: [], rows: [[]] }
 
 export interface Projection {
   readonly plan: Plan
   /** One for each expression. An expression that is a column of the input is its own. */
   readonly columns: readonly Column[]
 }
-
-export const passThrough = (column: Column): Assignment => ({ column, expr: column })
 
 export function assign(
   factory: ColumnFactory,
@@ -33,11 +29,10 @@ export function project(factory: ColumnFactory, input: Plan, exprs: readonly Exp
   return { plan: { kind: 'project', input, assignments: eachOnce(assignments) }, columns: columnsOf(assignments) }
 }
 
-/** Adds to the input's columns. */
+/** Adds those of the columns that the input does not already have. */
 export function extend(input: Plan, assignments: readonly Assignment[]): Plan {
-  const added = assignments.filter(({ column, expr }) => column !== expr)
-  if (added.length === 0) return input
-  return { kind: 'project', input, assignments: [...outputsOf(input).map(passThrough), ...added] }
+  const added = assignments.filter((assignment) => !isPassThrough(assignment))
+  return withColumns(input, added)
 }
 
 export function distinct(input: Plan, columns: readonly Column[]): Plan {

@@ -5,7 +5,7 @@ import { dayOfTimestamp, rescaleTimestamp } from '../values/index.js'
 import type { Analysis, AnalyzerContext } from './context.js'
 
 /** Those that are written with parentheses. */
-export const SESSION_FUNCTIONS = ['current_database', 'current_timezone', 'now', 'version']
+export const SESSION_FUNCTIONS = ['current_database', 'current_schema', 'current_timezone', 'now', 'version']
 
 const MILLISECONDS = 3
 const OFFSET = /^(?:GMT|UTC)?(?:([+-])(\d\d?)(?::?(\d\d))?)?$/

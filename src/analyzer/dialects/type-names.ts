@@ -36,6 +36,7 @@ const varcharOf = upTo(1, (sizes) =>
 
 /** Presto's names, which work in every dialect. */
 export const commonTypeNames = (timestampPrecision: number): TypeNames => ({
+  unknown: plain(types.UNKNOWN),
   boolean: plain(types.BOOLEAN),
   tinyint: plain(types.TINYINT),
   smallint: plain(types.SMALLINT),

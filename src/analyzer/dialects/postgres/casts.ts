@@ -25,6 +25,7 @@ function castTo(operand: Expr, target: Type): Expr {
   const source = operand.type
   if (isFloat(source) && isInteger(target)) return prestoCast(call('round half even', operand), target)
   if (isText(source) && target.kind === 'varbinary') throw notSupported('A cast from text to bytea')
-  const isWrittenDifferently = isFloat(source) || isInterval(source) || ['timestamp', 'varbinary'].includes(source.kind)
+  const isWrittenDifferently =
+    isFloat(source) || isInterval(source) || ['date', 'timestamp', 'varbinary'].includes(source.kind)
   return prestoCast(isText(target) && isWrittenDifferently ? call('postgres text', operand) : operand, target)
 }

@@ -21,7 +21,7 @@ import { isFloat, isText, TIMESTAMP } from './types.js'
 const text = (value: string) => literal(VARCHAR, value)
 const ONE = literal(BIGINT, 1)
 
-const REFUSED = ['format', 'md5', 'regexp_replace', 'to_char', 'to_date', 'to_timestamp']
+const REFUSED = ['format', 'md5', 'regexp_replace', 'split_part', 'to_char', 'to_date', 'to_timestamp']
 
 export const FUNCTIONS: Record<string, string | Lowering> = {
   ...Object.fromEntries(REFUSED.map((name) => [name, refused(name)])),
@@ -59,11 +59,6 @@ export const FUNCTIONS: Record<string, string | Lowering> = {
     const [whole, sought, replacement] = args.map(reuse)
     const isEmpty = and([call('=', sought, text('')), isPresent(replacement)])
     return caseOf([[isEmpty, whole]], call('replace', whole, sought, replacement))
-  },
-  split_part(args, reuse) {
-    const parts = args.map(reuse)
-    const found = call('split_part', ...parts)
-    return caseOf([[and(parts.map(isPresent)), coalesce(found, text(''))]])
   },
 
   date_part(args, reuse) {

@@ -1,10 +1,19 @@
 import { SqlError } from '../../../errors/index.js'
 import { literal, type Expr } from '../../../spi/index.js'
 import type * as ast from '../../../sql/index.js'
-import { DOUBLE, timestamp, UNKNOWN, VARBINARY, varchar, type Type } from '../../../types/index.js'
+import {
+  childTypes,
+  DOUBLE,
+  physicalOf,
+  timestamp,
+  UNKNOWN,
+  VARBINARY,
+  varchar,
+  type Type,
+} from '../../../types/index.js'
 import { textLength } from '../../../values/index.js'
 import type { Name } from '../../scope.js'
-import { cast } from '../../typing.js'
+import { call, cast } from '../../typing.js'
 import type { Dialect } from '../dialect.js'
 import { extractField } from '../extract.js'
 import { decimalLiteral, fieldInterval, integerLiteral, invalidLiteral } from '../literals.js'
@@ -62,6 +71,21 @@ export const PRESTO: Dialect = {
   },
   functionSchema: 'presto.default',
   typedLiteral: (text, node) => typedLiteral(text, node, type(node), timestamp(MILLISECONDS)),
+  cast(operand, node) {
+    const target = type(node)
+    const trinos = cast(operand, target)
+    const differs = trinos.kind === 'cast' && castsItsOwnWay(operand.type, target)
+    return differs ? call('presto cast', operand, literal(target, null)) : trinos
+  },
+  functions: new Map([...TRINO.functions, ['round', 'presto round']]),
+}
+
+/** Other casts stay `cast` forms, which the planner can see through. */
+function castsItsOwnWay(from: Type, to: Type): boolean {
+  if (to.kind === 'timestamp') return from.kind === 'varchar'
+  if (to.kind === 'varchar') return physicalOf(from) !== 'bytes'
+  const sources = childTypes(from)
+  return childTypes(to).some((part, index) => index < sources.length && castsItsOwnWay(sources[index], part))
 }
 
 function number(text: string): Expr {
