@@ -113,7 +113,7 @@ export function toDouble(g: Emitter, a: ExactValue): Code<number> {
 }
 
 /** Exact up to 2^53 and never below it beyond, which is enough to order a wide value against a narrow one. */
-function roughly(a: ExactValue): Code<number> {
+export function roughly(a: ExactValue): Code<number> {
   if (a.form === 'narrow') return a.code
   const limbs = a.limbs.slice(0, a.bits <= 63 ? 2 : 4)
   return limbs.reduceRight((high, limb) => js`${high} * ${LIMB} + (${limb} >>> 0)`)

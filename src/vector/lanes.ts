@@ -1,5 +1,6 @@
+import { LIMB } from '../values/index.js'
 import type { Allocator, ArrayClass } from './allocator.js'
-import { NARROW_BITS, type Codes, type Lane, type NarrowVector } from './vector.js'
+import { NARROW_BITS, type Codes, type Lane, type NarrowVector, type WideVector } from './vector.js'
 
 /** Few classes mean few variants of each generated loop. */
 const BIT_CLASSES = [7, 15, 24, 31, 40, NARROW_BITS, 63, 127]
@@ -38,4 +39,24 @@ export function narrowest(values: Lane, nulls: Uint8Array | undefined, memory: A
   const narrowed = values instanceof lane ? values : memory.allocate(lane, values.length)
   if (narrowed !== values) narrowed.set(values)
   return { kind: 'narrow', length: values.length, nulls, values: narrowed, bits }
+}
+
+/** `narrowest` for values of `width` limbs each, which stay as they are if any is too large for a double. */
+export function narrowestOfLimbs(
+  limbs: Int32Array,
+  width: 2 | 4,
+  nulls: Uint8Array | undefined,
+  memory: Allocator,
+): NarrowVector | WideVector {
+  const length = limbs.length / width
+  const values = memory.allocate(Float64Array, length)
+  for (let row = 0, at = 0; row < length; row++, at += width) {
+    const high = limbs[at + 1]
+    const sign = high >> 31
+    const fits =
+      high >> (NARROW_BITS - 32) === sign && (width === 2 || (limbs[at + 2] === sign && limbs[at + 3] === sign))
+    if (!fits) return { kind: 'wide', length, nulls, limbs, width }
+    values[row] = high * LIMB + (limbs[at] >>> 0)
+  }
+  return narrowest(values, nulls, memory)
 }

@@ -23,7 +23,9 @@ export const COUNT_TRUE: Accumulator = {
 
 export const SUM: Accumulator = {
   name: 'sum',
-  cells: ([type]) => [{ kind: 'total', type: physicalOf(type) === 'float' ? DOUBLE : decimal(MAX_DECIMAL_PRECISION, 0) }],
+  cells: ([type]) => [
+    { kind: 'total', type: physicalOf(type) === 'float' ? DOUBLE : decimal(MAX_DECIMAL_PRECISION, 0) },
+  ],
   add: (_, [total], [value]) => total.add(value),
   merge: addStates,
 }
@@ -55,13 +57,27 @@ export const FIRST = keeping('first', () => c.FALSE)
 /** The count, the mean and the sum of squared deviations, by Welford's method and Chan's way of merging. */
 export const MOMENTS: Accumulator = {
   name: 'moments',
-  cells: () => [{ kind: 'value', type: DOUBLE }, { kind: 'value', type: DOUBLE }, { kind: 'value', type: DOUBLE }],
+  cells: () => [
+    { kind: 'value', type: DOUBLE },
+    { kind: 'value', type: DOUBLE },
+    { kind: 'value', type: DOUBLE },
+  ],
   add: (g, cells, [value]) => mergeMoments(g, cells, [js`1`, c.asFloat(value).code, c.ZERO]),
   merge: (g, cells, states) =>
-    whenPresent(g, states[0], () => mergeMoments(g, cells, states.map((state) => c.asFloat(state).code))),
+    whenPresent(g, states[0], () =>
+      mergeMoments(
+        g,
+        cells,
+        states.map((state) => c.asFloat(state).code),
+      ),
+    ),
 }
 
-function mergeMoments(g: Emitter, cells: readonly Cell[], [otherCount, otherMean, otherSquares]: readonly Code<number>[]) {
+function mergeMoments(
+  g: Emitter,
+  cells: readonly Cell[],
+  [otherCount, otherMean, otherSquares]: readonly Code<number>[],
+) {
   const [count, mean, squares] = cells.map((cell) => {
     const { isNull = c.FALSE, code } = c.asFloat(cell.load())
     return g.constant(js`${isNull} ? 0 : ${code}`)

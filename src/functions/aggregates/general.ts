@@ -12,11 +12,15 @@ type Finish = AggregateOverload['finish']
 const theState: Finish = (_, [state]) => state
 
 const overflow = (type: Type) =>
-  new SqlError('NUMERIC_VALUE_OUT_OF_RANGE', type.kind === 'decimal' ? 'Decimal overflow' : `${type.kind} addition overflow`)
+  new SqlError(
+    'NUMERIC_VALUE_OUT_OF_RANGE',
+    type.kind === 'decimal' ? 'Decimal overflow' : `${type.kind} addition overflow`,
+  )
 
 /** A double or an exact value as the type that the function returns. */
 function result(g: Emitter, value: Value, type: Type): Value {
-  if (value.form === 'float') return c.floatValue(type, type.kind === 'real' ? js`Math.fround(${value.code})` : value.code)
+  if (value.form === 'float')
+    return c.floatValue(type, type.kind === 'real' ? js`Math.fround(${value.code})` : value.code)
   return c.exact.fit(g, c.asExact(value), type, () => g.throw(overflow, g.bind(type)))
 }
 
@@ -27,7 +31,8 @@ const sum = (arg: Parameter, returns: AggregateOverload['returns']): AggregateOv
   finish: (g, states, { returns }) => c.unlessNull(g, returns, states, ([total]) => result(g, total, returns)),
 })
 
-const asDouble = (g: Emitter, value: Value) => (value.form === 'float' ? value.code : c.exact.toDouble(g, c.asExact(value)))
+const asDouble = (g: Emitter, value: Value) =>
+  value.form === 'float' ? value.code : c.exact.toDouble(g, c.asExact(value))
 
 const average = (arg: Parameter, returns: AggregateOverload['returns']): AggregateOverload => ({
   args: [arg],
@@ -59,7 +64,9 @@ const spread = (lost: number, ofVariance: (variance: Code<number>) => Code<numbe
 const variance = (lost: number) => spread(lost, (value) => value)
 const deviation = (lost: number) => spread(lost, (value) => js`Math.sqrt(${value})`)
 
-const WIDEST_DECIMAL = derived('decimal(38,s)', ([arg]) => t.decimal(t.MAX_DECIMAL_PRECISION, (arg as t.DecimalType).scale))
+const WIDEST_DECIMAL = derived('decimal(38,s)', ([arg]) =>
+  t.decimal(t.MAX_DECIMAL_PRECISION, (arg as t.DecimalType).scale),
+)
 const INTERVALS = [t.INTERVAL_DAY_TO_SECOND, t.INTERVAL_YEAR_TO_MONTH]
 
 export const GENERAL_AGGREGATES = [
@@ -69,7 +76,12 @@ export const GENERAL_AGGREGATES = [
     { args: [], returns: BIGINT, accumulators: [COUNT], finish: theState },
     { args: [ANY], returns: BIGINT, accumulators: [COUNT], finish: theState },
   ),
-  aggregate('count_if', 'Number of true values.', { args: [BOOLEAN], returns: BIGINT, accumulators: [COUNT_TRUE], finish: theState }),
+  aggregate('count_if', 'Number of true values.', {
+    args: [BOOLEAN],
+    returns: BIGINT,
+    accumulators: [COUNT_TRUE],
+    finish: theState,
+  }),
   aggregate(
     'sum',
     'Sum of the values.',
@@ -85,9 +97,24 @@ export const GENERAL_AGGREGATES = [
   ),
   aggregate('min', 'Least value.', { args: [ORDERABLE], returns: ORDERABLE, accumulators: [MIN], finish: theState }),
   aggregate('max', 'Greatest value.', { args: [ORDERABLE], returns: ORDERABLE, accumulators: [MAX], finish: theState }),
-  aggregate(['bool_and', 'every'], 'Whether every value is true.', { args: [BOOLEAN], returns: BOOLEAN, accumulators: [MIN], finish: theState }),
-  aggregate('bool_or', 'Whether any value is true.', { args: [BOOLEAN], returns: BOOLEAN, accumulators: [MAX], finish: theState }),
-  aggregate(['arbitrary', 'any_value'], 'Any value that is not NULL.', { args: [T], returns: T, accumulators: [FIRST], finish: theState }),
+  aggregate(['bool_and', 'every'], 'Whether every value is true.', {
+    args: [BOOLEAN],
+    returns: BOOLEAN,
+    accumulators: [MIN],
+    finish: theState,
+  }),
+  aggregate('bool_or', 'Whether any value is true.', {
+    args: [BOOLEAN],
+    returns: BOOLEAN,
+    accumulators: [MAX],
+    finish: theState,
+  }),
+  aggregate(['arbitrary', 'any_value'], 'Any value that is not NULL.', {
+    args: [T],
+    returns: T,
+    accumulators: [FIRST],
+    finish: theState,
+  }),
   aggregate(['var_samp', 'variance'], 'Variance of a sample.', variance(1)),
   aggregate('var_pop', 'Variance of a population.', variance(0)),
   aggregate(['stddev_samp', 'stddev'], 'Standard deviation of a sample.', deviation(1)),

@@ -1,0 +1,130 @@
+import {
+  outputsOf,
+  type Aggregate,
+  type Assignment,
+  type Plan,
+  type Query,
+  type Scan,
+  type Sort,
+} from '../../planner/index.js'
+import { columnsIn, type Encoding, type Expr } from '../../spi/index.js'
+import { sharedInts } from '../../vector/index.js'
+import { StateLayout } from '../operators/aggregate.js'
+import { aggregationInputs, byGroup, type Step } from '../pipeline.js'
+import { constraintOf } from './constraint.js'
+import * as f from './flow.js'
+import type { Demand, Flow } from './flow.js'
+import type { QueryRun } from './query-run.js'
+import { ScanQueue } from './scan-queue.js'
+import { scheduleJoin } from './schedule-join.js'
+
+/**
+ * Turns a plan into pipelines as it runs. Whatever a node must see whole (a join's build side, the input of an
+ * aggregation or a sort) is run first, so each later pipeline is made knowing real sizes and real keys.
+ */
+export async function runQuery(run: QueryRun, { plan, columns }: Query, encoding: Encoding): Promise<void> {
+  const flow = await schedule(run, plan, { needed: f.alsoNeeding(new Set(), columns), keyFilters: [] })
+  await f.drain(run, flow, { kind: 'result', columns, encoding })
+}
+
+const GROUPS_PER_MORSEL = 1 << 15
+
+async function schedule(run: QueryRun, plan: Plan, demand: Demand): Promise<Flow> {
+  const reading = (exprs: readonly Expr[]) => f.alsoNeeding(demand.needed, columnsIn(exprs))
+  switch (plan.kind) {
+    case 'scan':
+      return scheduleScan(run, plan, demand)
+    case 'values':
+      if (plan.rows.length === 0) return f.NO_ROWS
+      return f.flowFrom({ source: { kind: 'values', rows: plan.rows }, columns: plan.columns }, [{}])
+    case 'filter': {
+      const input = await schedule(run, plan.input, { ...demand, needed: reading([plan.predicate]) })
+      return f.withSteps(input, { kind: 'filter', predicate: plan.predicate })
+    }
+    case 'project':
+      return scheduleProjection(run, plan.input, plan.assignments, demand)
+    case 'union': {
+      const flows = []
+      for (const input of plan.inputs) {
+        const assignments = plan.columns.map((column, i) => ({ column, expr: input.columns[i] }))
+        flows.push(await scheduleProjection(run, input.plan, assignments, demand))
+      }
+      return f.oneAfterAnother(...flows)
+    }
+    case 'limit': {
+      const { offset, count = Infinity } = plan
+      if (count === 0) return f.NO_ROWS
+      const input = await schedule(run, plan.input, { ...demand, keyFilters: [] })
+      return f.withSteps(input, {
+        kind: 'limit',
+        offset,
+        end: offset + count,
+        seen: new BigInt64Array(sharedInts(2).buffer),
+      })
+    }
+    case 'aggregate':
+      return scheduleAggregate(run, plan, demand)
+    case 'sort':
+      return scheduleSort(run, plan, demand)
+    case 'join':
+      return scheduleJoin(run, plan, demand, (input, inputDemand) => schedule(run, input, inputDemand))
+    case 'apply':
+      throw new TypeError('A subquery was not decorrelated')
+  }
+}
+
+function scheduleScan(run: QueryRun, scan: Scan, demand: Demand): Flow {
+  const { columns, table } = scan
+  const keyFilters = demand.keyFilters.filter(({ column }) => columns.some(({ id }) => id === column.id))
+  const request = { columns: columns.map(({ name }) => name), constraint: constraintOf(scan, keyFilters) }
+  const morsels = () => new ScanQueue(run, table, request)
+  return { streams: [{ source: { kind: 'scan', keyFilters }, columns, steps: [], morsels }], blocks: [] }
+}
+
+const filtersBelow = (assignments: readonly Assignment[], { keyFilters }: Demand) =>
+  f.translate(
+    keyFilters,
+    assignments.map(({ column, expr }) => ({ to: column, from: expr })),
+  )
+
+async function scheduleProjection(
+  run: QueryRun,
+  input: Plan,
+  all: readonly Assignment[],
+  demand: Demand,
+): Promise<Flow> {
+  const used = all.filter(({ column }) => demand.needed.has(column.id))
+  const needed = f.alsoNeeding(new Set(), columnsIn(used.map(({ expr }) => expr)))
+  const flow = await schedule(run, input, { needed, keyFilters: filtersBelow(all, demand) })
+  const assignments = used.filter(({ column, expr }) => expr.kind !== 'column' || expr.id !== column.id)
+  return assignments.length > 0 ? f.withSteps(flow, { kind: 'project', assignments }) : flow
+}
+
+async function scheduleAggregate(run: QueryRun, { input, keys, calls }: Aggregate, demand: Demand): Promise<Flow> {
+  const aggregation = { keys, calls }
+  const needed = f.alsoNeeding(new Set(), columnsIn(aggregationInputs(aggregation)))
+  const flow = await schedule(run, input, { needed, keyFilters: filtersBelow(keys, demand) })
+  const chunks = (await f.drain(run, flow, { kind: 'aggregate', aggregation, crowded: sharedInts(1) })).flat()
+  // A scan may apply a filter to only some of a group's rows. What is left of such a group must go no further.
+  const leftovers = demand.keyFilters
+    .filter((filter) => keys.some(({ column }) => column.id === filter.column.id))
+    .map((filter): Step => ({ kind: 'keyFilter', ...filter }))
+  const morsels = keys.length === 0 ? [{ chunks }] : f.morselsOf(byGroup(chunks).values(), GROUPS_PER_MORSEL)
+  const head = { source: { kind: 'groups', aggregation } as const, columns: new StateLayout(aggregation).columns }
+  return f.flowFrom(head, morsels, [...leftovers, { kind: 'finishGroups', aggregation }])
+}
+
+async function scheduleSort(run: QueryRun, { input, keys, limit }: Sort, demand: Demand): Promise<Flow> {
+  const needed = f.alsoNeeding(
+    demand.needed,
+    keys.map(({ column }) => column),
+  )
+  const flow = await schedule(run, input, { needed, keyFilters: limit === undefined ? demand.keyFilters : [] })
+  const columns = outputsOf(input).filter(({ id }) => demand.needed.has(id))
+  const written = await f.drain(run, flow, { kind: 'sort', columns, keys, limit })
+  // Each worker numbers its own runs from 0.
+  const chunks = written.flatMap((own, i) =>
+    own.map((chunk) => ({ ...chunk, group: chunk.group * written.length + i })),
+  )
+  return f.flowFrom({ source: { kind: 'runs' }, columns }, [{ chunks }])
+}
