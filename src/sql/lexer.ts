@@ -2,7 +2,7 @@ import { SqlError, type Position } from '../errors/index.js'
 import { unescapeC, unescapeUnicode } from './escapes.js'
 
 export interface ParseOptions {
-  /** Block comments nest, any word may follow AS, and Postgres's other operators are refused by name. */
+  /** For the few texts that Postgres reads otherwise than Presto, such as a comment inside a comment. */
   readonly postgres?: boolean
 }
 

@@ -178,6 +178,8 @@ function subscript(c: Cursor, base: Expression): Expression {
 
 function field(c: Cursor, base: Expression): Expression {
   const { position } = c.advance()
+  // To Presto `(t).a` is just `t.a`. In Postgres the parentheses say that `t` is a column.
+  if (base.kind === 'name' && !c.options.postgres) return { ...base, parts: [...base.parts, label(c)] }
   return { kind: 'field', base, field: label(c), position }
 }
 

@@ -1,3 +1,4 @@
+import { notSupported } from '../../../errors/index.js'
 import { literal, type Expr } from '../../../spi/index.js'
 import {
   asDecimal,
@@ -27,9 +28,7 @@ const widening =
     call(operator, ...widenReal(args))
 
 export const OPERATORS: Record<string, Lowering> = {
-  ...Object.fromEntries(
-    ['*', '=', '<>', '<', '<=', '>', '>=', 'is distinct from'].map((name) => [name, widening(name)]),
-  ),
+  ...Object.fromEntries(['=', '<>', '<', '<=', '>', '>=', 'is distinct from'].map((name) => [name, widening(name)])),
 
   '+'([left, right]) {
     const [date, other] = right.type.kind === 'date' ? [right, left] : [left, right]
@@ -45,7 +44,16 @@ export const OPERATORS: Record<string, Lowering> = {
     return call('-', convert(left, TIMESTAMP), right)
   },
 
-  '/': ([dividend, divisor]) => divide(dividend, divisor),
+  '*'(args) {
+    const isWhole = args.some(({ type }) => asDecimal(type)?.scale === 0)
+    if (!isWhole) refuseMonths(args)
+    return call('*', ...widenReal(args))
+  },
+
+  '/'(args) {
+    refuseMonths(args)
+    return divide(args[0], args[1])
+  },
 
   '||'(args, reuse) {
     if (args.every(({ type }) => type.kind === 'array')) {
@@ -78,6 +86,11 @@ export function divide(dividend: Expr, divisor: Expr): Expr {
   const scale = Math.max(top.scale, QUOTIENT_SCALE)
   const precision = Math.min(MAX_DECIMAL_PRECISION, top.precision - top.scale + scale)
   return call('/', convert(dividend, decimal(precision, scale)), divisor)
+}
+
+/** Postgres turns what is left over of a month into days, where Presto drops it. */
+function refuseMonths(args: readonly Expr[]): void {
+  if (args.some(({ type }) => type.kind === 'interval year to month')) throw notSupported('A fraction of a month')
 }
 
 /** A real and an exact number meet as doubles here, and as reals in Presto. */

@@ -4,6 +4,7 @@ import type * as ast from '../../../sql/index.js'
 import {
   childTypes,
   DOUBLE,
+  isInteger,
   physicalOf,
   timestamp,
   UNKNOWN,
@@ -77,7 +78,11 @@ export const PRESTO: Dialect = {
     const differs = trinos.kind === 'cast' && castsItsOwnWay(operand.type, target)
     return differs ? call('presto cast', operand, literal(target, null)) : trinos
   },
-  functions: new Map([...TRINO.functions, ['round', 'presto round']]),
+  functions: new Map([...TRINO.functions, ['round', round]]),
+}
+
+function round(args: readonly Expr[]): Expr | undefined {
+  return args.length === 2 && isInteger(args[0].type) ? call('presto round', ...args) : undefined
 }
 
 /** Other casts stay `cast` forms, which the planner can see through. */
