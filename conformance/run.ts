@@ -1,3 +1,4 @@
+import { config } from 'chai'
 import { Command, Option } from 'commander'
 import Mocha from 'mocha'
 import { readdirSync } from 'node:fs'
@@ -11,6 +12,7 @@ const { quick, grep } = new Command('npm run conformance --')
   .opts<{ quick?: true; grep?: string }>()
 
 process.setSourceMapsEnabled(true)
+config.truncateThreshold = 1000
 
 // Any test may be the first to need a peer, and then waits for its download.
 const mocha = new Mocha({ timeout: 900_000, slow: 10_000, forbidOnly: true, forbidPending: true, failZero: true })

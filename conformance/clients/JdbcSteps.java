@@ -26,7 +26,8 @@ public class JdbcSteps {
                 try {
                     System.out.println(steps.run(fields.get(0), fields.get(1), fields.subList(2, fields.size())));
                 } catch (SQLException e) {
-                    System.out.printf("{\"error\":%s,\"sqlState\":%s}%n", json(e.getMessage()), json(e.getSQLState()));
+                    String message = e.getCause() == null ? e.getMessage() : e.getMessage() + ": " + e.getCause();
+                    System.out.printf("{\"error\":%s,\"sqlState\":%s}%n", json(message), json(e.getSQLState()));
                 }
             }
         }

@@ -38,6 +38,10 @@ def storage(table, location):
     return {
         "Columns": glue_columns(table["columns"]),
         "Location": location,
+        # Glue fills these in when they are missing, and Trino counts on that; moto does not.
+        "NumberOfBuckets": 0,
+        "BucketColumns": [],
+        "SortColumns": [],
         "InputFormat": "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
         "OutputFormat": "org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat",
         "SerdeInfo": {"SerializationLibrary": "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"},
