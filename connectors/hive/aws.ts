@@ -1,5 +1,8 @@
 import type { GlueClientConfig } from '@aws-sdk/client-glue'
 
+// It warns that its later versions drop Node 20, which is nothing a user of this one has to act on.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true'
+
 /** Presto's number. A request that waits for a connection uses up its time to connect. */
 const MAX_CONNECTIONS = 500
 

@@ -4,7 +4,7 @@ import { type Database, schemaNotFound, tableExists } from '../metastore/metasto
 import { serialQueue } from '../metastore/serial-queue.js'
 import { childOf } from '../storage/storage.js'
 import { schemaLocation, tableRecord } from './definition.js'
-import { folderName } from './folder-names.js'
+import { folderName, unescapePath } from './folder-names.js'
 import { foreignKind } from './formats.js'
 import type { Lake } from './lake.js'
 import { HiveTable } from './table.js'
@@ -57,9 +57,10 @@ export class HiveCatalog implements Catalog {
       const database = await metastore.getDatabase(schema)
       if (!database) throw schemaNotFound(schema)
       if (await metastore.getTable(schema, name)) throw tableExists(schema, name)
-      let { location } = record.storage
-      if (location === undefined) location = await this.createManagedFolder(database, name)
-      else await this.checkExternalFolder(location)
+      const external = record.storage.location
+      const location = await (external === undefined
+        ? this.createManagedFolder(database, name)
+        : this.findExternalFolder(external))
       await metastore.createTable({ ...record, storage: { ...record.storage, location } })
     })
   }
@@ -77,14 +78,16 @@ export class HiveCatalog implements Catalog {
     await this.lake.closeStores()
   }
 
-  private async checkExternalFolder(location: string): Promise<void> {
+  private async findExternalFolder(location: string): Promise<string> {
     if (!this.lake.config.allowExternalTables) {
       throw this.denied('create an external table', 'sets hive.non-managed-table-creates-enabled=false')
     }
-    const found = await this.lake.stores(location).inspect(location)
-    if (found === 'nothing' || found === 'file') {
-      throw new SqlError('INVALID_TABLE_PROPERTY', `External location must be a directory: ${location}`)
+    // Hadoop takes a location literally, but programs that make a URL of a path escape its spaces.
+    for (const spelling of new Set([location, unescapePath(location)])) {
+      const found = await this.lake.stores(spelling).inspect(spelling)
+      if (found === 'folder' || found === 'empty folder') return spelling
     }
+    throw new SqlError('INVALID_TABLE_PROPERTY', `External location must be a directory: ${location}`)
   }
 
   private async createManagedFolder(database: Database, table: string): Promise<string> {

@@ -14,11 +14,11 @@ export function folderName(name: string): string {
 /** The value in a folder name of the form `key=value`. Undefined if the name is not one for this key. */
 export function partitionValueIn(folder: string, key: string): string | undefined {
   const equals = folder.indexOf('=')
-  if (equals < 0 || unescape(folder.slice(0, equals)).toLowerCase() !== key) return undefined
-  return unescape(folder.slice(equals + 1))
+  if (equals < 0 || unescapePath(folder.slice(0, equals)).toLowerCase() !== key) return undefined
+  return unescapePath(folder.slice(equals + 1))
 }
 
 /** Hive escapes only ASCII, but pyarrow and DuckDB escape UTF-8 too. Unlike in a URL, `+` and a stray `%` stay. */
-function unescape(text: string): string {
+export function unescapePath(text: string): string {
   return text.replace(/(?:%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString())
 }

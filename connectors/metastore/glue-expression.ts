@@ -44,7 +44,10 @@ function between(key: string, { low, high }: Range): string {
   return [...compare('>', low), ...compare('<', high)].join(' AND ')
 }
 
-const anyOf = (terms: readonly string[]) => (terms.includes('') ? '' : terms.map((term) => `(${term})`).join(' OR '))
+function anyOf(terms: readonly string[]): string {
+  if (terms.includes('')) return ''
+  return terms.length === 1 ? terms[0] : terms.map((term) => `(${term})`).join(' OR ')
+}
 
 const isPoint = ({ low, high }: Range) => low?.inclusive && high?.inclusive && low.value === high.value
 

@@ -94,7 +94,7 @@ export class LocalStorage implements Storage {
       let stats = fs.lstatSync(target, { bigint: true, throwIfNoEntry: false })
       if (stats?.isSymbolicLink()) {
         target = this.resolve(childOf(location, name))
-        stats = fs.lstatSync(target, { bigint: true })
+        stats = fs.statSync(target, { bigint: true })
       }
       if (stats && accept(name, stats.isDirectory() ? 'folder' : 'file')) entries.push({ name, path: target, stats })
     }
@@ -133,11 +133,12 @@ function pathOf(location: string): string {
   throw new SqlError('HIVE_FILESYSTEM_ERROR', `The location ${location} is not of the form file:///absolute/path`)
 }
 
-/** Resolves the links in as much of the path as can be reached. */
+/** Resolves the links in as much of the path as can be reached. What cannot be reached cannot be opened either. */
 function realPath(target: string): string {
   try {
     return fs.realpathSync.native(target)
-  } catch {
+  } catch (error) {
+    if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes((error as NodeJS.ErrnoException).code!)) throw error
     return path.join(realPath(path.dirname(target)), path.basename(target))
   }
 }
