@@ -1,4 +1,4 @@
-import { SqlError } from '../../errors/index.js'
+import { didYouMean, SqlError } from '../../errors/index.js'
 import type { Setting } from './setting.js'
 
 type Values = ReadonlyMap<string, string>
@@ -30,8 +30,9 @@ export class Settings {
 
   definition(name: string): Setting {
     const definition = this.definitions.get(name)
-    if (!definition) throw new SqlError('INVALID_SESSION_PROPERTY', `Session property '${name}' does not exist`)
-    return definition
+    if (definition) return definition
+    const suggestion = didYouMean(name, [...this.definitions.keys()])
+    throw new SqlError('INVALID_SESSION_PROPERTY', `Session property '${name}' does not exist${suggestion}`)
   }
 
   get(name: string): string {

@@ -86,7 +86,7 @@ function columnInfos(definitions: readonly ast.ColumnDefinition[], { state }: St
   const columns = new Map<string, ColumnInfo>()
   for (const { name: identifier, type: node, notNull, comment } of definitions) {
     const { position } = identifier
-    const name = storedName(identifier)
+    const name = storedName(identifier, state)
     const type = resolveType(node, state.dialect)
     if (columns.has(name)) {
       throw new SqlError('DUPLICATE_COLUMN_NAME', `Column name '${name}' specified more than once`, position)
@@ -107,7 +107,7 @@ function propertyValues(
 ): Properties {
   const values = new Map<string, SqlValue>()
   for (const { name: identifier, value } of properties) {
-    const name = storedName(identifier)
+    const name = identifier.value.toLowerCase()
     if (values.has(name)) throw new SqlError('DUPLICATE_PROPERTY', `Duplicate property: ${name}`, identifier.position)
     values.set(name, context.constant(value, parameters).value)
   }
