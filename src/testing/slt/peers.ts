@@ -54,7 +54,7 @@ export function httpPeer(flavor: 'presto' | 'trino', port: number, place: Readon
       if (page.error) return { error: page.error.errorName, message: page.error.message }
       types = page.columns?.map(({ type }) => resolveType(parseType(type), flavor)) ?? types
       rows.push(...(page.data ?? []))
-      path = page.nextUri && new URL(page.nextUri).pathname
+      path = page.nextUri?.slice(new URL(page.nextUri).origin.length)
     }
     return { types: types.map(typeName), rows: rows.map((row) => row.map((value, i) => printJson(types[i], value))) }
   }
