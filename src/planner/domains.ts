@@ -1,6 +1,6 @@
 import type { Bound, Column, Domain, Expr, Literal, Range } from '../spi/index.js'
-import { physicalOf, sameType } from '../types/index.js'
-import { operandOf } from './exprs.js'
+import { physicalOf } from '../types/index.js'
+import { areHeldAlike, operandOf } from './exprs.js'
 import { intersect, unite } from './ranges.js'
 
 /** That a column's value lies in a domain. */
@@ -13,7 +13,7 @@ export interface ColumnTest {
 export function testsImpliedBy(condition: Expr): ColumnTest[] {
   if (condition.kind === 'and') return allOf(condition.args.flatMap(testsImpliedBy))
   if (condition.kind === 'or') return anyOf(condition.args.map(testsImpliedBy))
-  const test = columnTestOf(condition)
+  const test = columnTestOf(condition) ?? prefixTestOf(condition)
   return test ? [test] : []
 }
 
@@ -64,7 +64,20 @@ export function columnTestOf(condition: Expr): ColumnTest | undefined {
   return { column, domain: { ranges: unite(column.type, ranges), nullAllowed: false } }
 }
 
+/** Text that is LIKE 'abc%' lies from 'abc' up to 'abd'. */
+function prefixTestOf(condition: Expr): ColumnTest | undefined {
+  if (condition.kind !== 'call' || condition.name !== 'like' || condition.args.length !== 2) return undefined
+  const [column, pattern] = condition.args
+  if (column.kind !== 'column' || column.type.kind !== 'varchar' || pattern.kind !== 'literal') return undefined
+  // It ends before any character whose successor is not ASCII.
+  const [prefix] = String(pattern.value ?? '').split(/[%_]|[^ -~]/, 1)
+  if (prefix === '') return undefined
+  const next = prefix.slice(0, -1) + String.fromCharCode(prefix.charCodeAt(prefix.length - 1) + 1)
+  const range = { low: { value: prefix, inclusive: true }, high: { value: next, inclusive: false } }
+  return { column, domain: { ranges: [range], nullAllowed: false } }
+}
+
 function isBoundOf({ type }: Column, operand: Expr): operand is Literal {
   if (operand.kind !== 'literal' || physicalOf(type) === 'nested' || Number.isNaN(operand.value)) return false
-  return sameType(type, operand.type) || (type.kind === 'varchar' && operand.type.kind === 'varchar')
+  return areHeldAlike(type, operand.type)
 }

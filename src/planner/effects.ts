@@ -45,6 +45,11 @@ function isTotalCall({ name, args, type }: Call): boolean {
     case '%':
       if (physicalOf(type) === 'float') return true
       return isInteger(type) && hasLiteralOperands && !isLiteral(args[1], 0) && !isLiteral(args[1], -1)
+    case '<':
+    case '<=':
+    case '>':
+    case '>=':
+      return physicalOf(args[0].type) !== 'nested'
     case 'like':
       return args.length === 2 || hasLiteralOperands
     default:

@@ -1,7 +1,6 @@
 import type { Expr } from '../spi/index.js'
-import { sameType } from '../types/index.js'
 import { isVolatile } from './effects.js'
-import { operandOf, readsColumns, readsOnly, type ColumnIds } from './exprs.js'
+import { areHeldAlike, operandOf, readsColumns, readsOnly, type ColumnIds } from './exprs.js'
 import type { JoinKey, Plan } from './plan.js'
 import { childrenOf, outputIds } from './tree.js'
 
@@ -11,7 +10,7 @@ export function equalityOf(condition: Expr): JoinKey | undefined {
   const test = negated ?? condition
   if (test.kind !== 'call' || test.name !== (negated ? 'is distinct from' : '=')) return undefined
   const [left, right] = test.args
-  if (!readsColumns(left) || !readsColumns(right) || !sameType(left.type, right.type) || isVolatile(test)) {
+  if (!readsColumns(left) || !readsColumns(right) || !areHeldAlike(left.type, right.type) || isVolatile(test)) {
     return undefined
   }
   return negated ? { left, right, nullsMatch: true } : { left, right }

@@ -1,5 +1,5 @@
 import { argsOf, conjunctsOf, literal, type Column, type Expr, type Literal } from '../spi/index.js'
-import { BOOLEAN, typeName } from '../types/index.js'
+import { BOOLEAN, sameType, typeName, type Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
 
 /** Making, comparing and taking apart expressions. */
@@ -50,6 +50,10 @@ export const MIRRORED: ReadonlyMap<string, string> = new Map([
   ['>', '<'],
   ['>=', '<='],
 ])
+
+/** Varchars of any length are compared with no cast. */
+export const areHeldAlike = (a: Type, b: Type): boolean =>
+  (a.kind === 'varchar' && b.kind === 'varchar') || sameType(a, b)
 
 /** The same array if the function changes no item. */
 export function mapShared<T>(items: readonly T[], change: (item: T) => T): readonly T[] {

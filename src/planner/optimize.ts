@@ -6,6 +6,7 @@ import { bottomUp, topDown, type PlannerContext } from './rule.js'
 import { dropRepeatedConditions, orderConditions } from './rules/conditions.js'
 import { expandDistinctCalls } from './rules/distinct.js'
 import * as empty from './rules/empty.js'
+import { limitExistenceTest, summarizeExistenceTest } from './rules/existence.js'
 import * as filters from './rules/filters.js'
 import * as joins from './rules/joins.js'
 import * as limits from './rules/limits.js'
@@ -45,7 +46,8 @@ const TIDY = [
   limits.dropTrivialSort,
   limits.dropUnseenSort,
   limits.limitSort,
-  limits.limitExistenceTest,
+  limitExistenceTest,
+  summarizeExistenceTest,
   orderConditions,
   adviseScan,
 ]
@@ -58,7 +60,7 @@ export async function optimize({ plan, columns }: Query, context: PlannerContext
   if (context.onlyRequiredRules) {
     return { plan: bottomUp(bottomUp(plan, [decorrelate], context), LOWER, context), columns }
   }
-  plan = bottomUp(plan, [simplifyExpressions], context)
+  plan = bottomUp(pruneColumns(plan, columns), [simplifyExpressions], context)
   if (has(plan, 'apply')) {
     // Filters go first, so that a subquery that needs the outer values gets those of the filtered, joined rows.
     plan = topDown(plan, PUSH_FILTERS, context)
@@ -66,10 +68,10 @@ export async function optimize({ plan, columns }: Query, context: PlannerContext
     plan = bottomUp(plan, [simplifyExpressions, joins.relaxSingleJoin, joins.simplifyJoinToOneRow], context)
   }
   plan = topDown(plan, PUSH_FILTERS, context)
-  plan = bottomUp(pruneColumns(plan, columns), TIDY, context)
+  plan = pruneColumns(bottomUp(pruneColumns(plan, columns), TIDY, context), columns)
   if (has(plan, 'join')) plan = reorderJoins(plan, await fetchStatistics(plan, context.signal))
   plan = bottomUp(plan, [filters.mergeFilterIntoJoin, dropRepeatedConditions, ...LOWER], context)
-  return { plan: pruneColumns(plan, columns), columns }
+  return { plan, columns }
 }
 
 const has = (plan: Plan, kind: Plan['kind']): boolean => nodesOf(plan).some((node) => node.kind === kind)

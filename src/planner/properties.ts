@@ -20,7 +20,7 @@ function isUniqueOn(plan: Plan, ids: ReadonlySet<number>): boolean {
     case 'values':
       return plan.rows.length <= 1
     case 'aggregate':
-      return plan.keys.every(({ column }) => ids.has(column.id))
+      return plan.keys.every(({ column, expr }) => ids.has(column.id) || expr.kind === 'literal')
     case 'limit':
       return (plan.count ?? Infinity) <= 1 || isUniqueOn(plan.input, ids)
     case 'filter':

@@ -1,9 +1,9 @@
 import { argsOf, type Column, type Expr } from '../spi/index.js'
-import { ONE_ROW, passThrough, project } from './build.js'
+import { ONE_ROW } from './build.js'
 import { idsOf } from './exprs.js'
 import { outputsOf, type Join, type Plan } from './plan.js'
 import { matchesAtMostOnce, onlyNarrows } from './properties.js'
-import { exprsOf, mapChildren } from './tree.js'
+import { exprsOf, freeColumns, mapChildren } from './tree.js'
 
 /** Stops computing what nothing reads. The plan may still put out more than the wanted columns. */
 export const pruneColumns = (plan: Plan, wanted: readonly Column[]): Plan => prune(plan, idsOf(wanted))
@@ -17,8 +17,8 @@ function prune(plan: Plan, wanted: ReadonlySet<number>): Plan {
   const needed = new Set(passesColumns ? wanted : [])
   const need = (expr: Expr): void => (expr.kind === 'column' ? void needed.add(expr.id) : argsOf(expr).forEach(need))
   exprsOf(node).forEach(need)
-  const holdsRows = node.kind === 'join' || node.kind === 'sort'
-  return mapChildren(node, (child) => (holdsRows ? narrowed(prune(child, needed), needed) : prune(child, needed)))
+  if (node.kind === 'apply') freeColumns(node.subquery).forEach(need)
+  return mapChildren(node, (child) => prune(child, needed))
 }
 
 /** A join that puts out each left row once, and nothing else that is wanted. */
@@ -52,10 +52,4 @@ function withoutUnwanted(plan: Plan, wanted: ReadonlySet<number>): Plan {
     default:
       return plan
   }
-}
-
-function narrowed(plan: Plan, needed: ReadonlySet<number>): Plan {
-  const outputs = outputsOf(plan)
-  const kept = outputs.filter(({ id }) => needed.has(id))
-  return kept.length === outputs.length ? plan : project(plan, kept.map(passThrough))
 }

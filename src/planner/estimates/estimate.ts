@@ -1,5 +1,5 @@
 import { columnsIn, type ColumnStatistics, type Expr, type TableStatistics } from '../../spi/index.js'
-import { physicalOf, type Type } from '../../types/index.js'
+import { isInteger, physicalOf, type Type } from '../../types/index.js'
 import type { SqlValue } from '../../values/index.js'
 import type { Scan } from '../plan.js'
 
@@ -15,6 +15,8 @@ export interface Estimate {
 export interface ColumnEstimate {
   /** How many values the rows draw from. Filters on other columns leave this as it is. */
   readonly population: number
+  /** The most that `population` could be, by the table's rows and the column's range. It is this unless measured. */
+  readonly ceiling: number
   /** Whether `population` is merely the table's rows, for want of anything better. */
   readonly isGuess: boolean
   /** At most this many values are left. */
@@ -42,10 +44,11 @@ function scanned(type: Type, statistics: ColumnStatistics, rows: number): Column
   const [min, max] = [numberOf(statistics.min), numberOf(statistics.max)]
   const range = min !== undefined && max !== undefined ? { min, max } : undefined
   const span = range && physicalOf(type) === 'exact' ? range.max - range.min + 1 : undefined
-  const population = Math.max(1, Math.min(rows, span ?? Infinity, statistics.distinct ?? Infinity))
+  const ceiling = Math.max(1, Math.min(rows, span ?? Infinity))
+  const population = Math.max(1, Math.min(ceiling, statistics.distinct ?? Infinity))
   const isGuess = statistics.distinct === undefined && span === undefined
   const nullFraction = statistics.nullFraction ?? 0
-  return { population, isGuess, distinct: population, tableRows: rows, nullFraction, range, isScanned: true }
+  return { population, ceiling, isGuess, distinct: population, tableRows: rows, nullFraction, range, isScanned: true }
 }
 
 export function numberOf(value: SqlValue | undefined): number | undefined {
@@ -54,17 +57,29 @@ export function numberOf(value: SqlValue | undefined): number | undefined {
 }
 
 export function unknownColumn(rows: number): ColumnEstimate {
-  return { population: rows, isGuess: true, distinct: rows, tableRows: rows, nullFraction: 0, isScanned: false }
+  return {
+    population: rows,
+    ceiling: Infinity,
+    isGuess: true,
+    distinct: rows,
+    tableRows: rows,
+    nullFraction: 0,
+    isScanned: false,
+  }
 }
 
 /** A function of one column is taken to have as many values as the column has. */
-export function estimateExpr(expr: Expr, { rows, columns }: Estimate): ColumnEstimate {
+export function estimateExpr(expr: Expr, input: Estimate): ColumnEstimate {
+  const { rows, columns } = input
   if (expr.kind === 'literal') return { ...unknownColumn(1), isGuess: false }
   if (expr.kind === 'column') {
     const known = columns.get(expr.id) ?? unknownColumn(rows)
     return known.distinct > rows ? { ...known, distinct: rows } : known
   }
+  if (expr.kind === 'cast' && isInteger(expr.type) && isInteger(expr.args[0].type))
+    return estimateExpr(expr.args[0], input)
+  if (expr.type.kind === 'boolean') return { ...unknownColumn(2), isGuess: false }
   const read = columnsIn([expr])
   if (read.length !== 1) return unknownColumn(rows)
-  return { ...estimateExpr(read[0], { rows, work: 0, columns }), isGuess: true, range: undefined, isScanned: false }
+  return { ...estimateExpr(read[0], input), isGuess: true, range: undefined, isScanned: false }
 }

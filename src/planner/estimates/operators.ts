@@ -33,7 +33,7 @@ export function estimateOperator(
         const parts = plan.inputs.map(({ columns }, input) => estimateExpr(columns[i], inputs[input]))
         return [id, united(parts, rows)] as const
       })
-      return { rows, work: 0, columns: new Map(columns) }
+      return { rows, work: inputs.reduce((sum, { work }) => sum + work, 0), columns: new Map(columns) }
     }
   }
 }
@@ -56,14 +56,10 @@ export function countGroups(keys: readonly ColumnEstimate[], rows: number): numb
   )
 }
 
-/** The inputs of a union are taken to draw from the same values. */
+/** The inputs of a union are taken to draw from the same values, unless each has one of its own. */
 function united(parts: readonly ColumnEstimate[], rows: number): ColumnEstimate {
   const widest = parts.reduce((a, b) => (b.population > a.population ? b : a))
+  const population = Math.max(widest.population, parts.length)
   const distinct = Math.max(parts.length, ...parts.map((part) => part.distinct))
-  return {
-    ...unknownColumn(rows),
-    population: Math.max(widest.population, distinct),
-    isGuess: widest.isGuess,
-    distinct,
-  }
+  return { ...widest, population, distinct, tableRows: rows, isScanned: parts.every(({ isScanned }) => isScanned) }
 }

@@ -1,8 +1,8 @@
 import { argsOf, type Domain, type Expr, type Range } from '../../spi/index.js'
 import { physicalOf } from '../../types/index.js'
-import { allOf, columnTestOf, type ColumnTest } from '../domains.js'
+import { allOf, columnTestOf, testsImpliedBy, type ColumnTest } from '../domains.js'
 import { strictFormOf } from '../effects.js'
-import { conjuncts, operandOf } from '../exprs.js'
+import { operandOf } from '../exprs.js'
 import { estimateExpr, numberOf, type ColumnEstimate, type Estimate } from './estimate.js'
 
 /** The shares of rows that pass, where statistics say nothing. */
@@ -10,28 +10,34 @@ const EQUALITY = 0.1
 const INEQUALITY = 1 / 3
 const PATTERN = 0.05
 const ANYTHING = 0.5
+/** A bound on a computed value, as in HAVING, is mostly there to pick out the extremes. */
+const THRESHOLD = 0.1
 
 /** In a table this small, a column that is looked up by value is likely to name its rows. */
 const LOOKUP_TABLE_ROWS = 100
 
-/** Conditions on different columns are taken to be independent, and values to be spread evenly. */
 export function estimateFilter(input: Estimate, condition: Expr): Estimate {
+  const columns = new Map(input.columns)
+  for (const test of testsImpliedBy(condition)) {
+    columns.set(test.column.id, restricted(test, estimateExpr(test.column, input)))
+  }
+  return { ...input, rows: Math.max(1, input.rows * selectivity(condition, input)), columns }
+}
+
+/** Conditions on different columns are taken to be independent. */
+function selectivityOfAll(conditions: readonly Expr[], input: Estimate): number {
   const tests: ColumnTest[] = []
   let share = 1
-  for (const conjunct of conjuncts(condition)) {
+  for (const conjunct of conditions) {
     const test = columnTestOf(conjunct)
     if (test) tests.push(test)
     else share *= selectivity(conjunct, input)
   }
-  const columns = new Map(input.columns)
-  for (const test of allOf(tests)) {
-    const before = estimateExpr(test.column, input)
-    share *= shareOfRows(test, before)
-    columns.set(test.column.id, restricted(test, before))
-  }
-  return { ...input, rows: Math.max(input.rows * share, Math.min(1, input.rows)), columns }
+  for (const test of allOf(tests)) share *= shareOfRows(test, estimateExpr(test.column, input))
+  return share
 }
 
+/** The share of rows for which the condition is true, if values are spread evenly. */
 export function selectivity(condition: Expr, input: Estimate): number {
   const test = columnTestOf(condition)
   if (test) return shareOfRows(test, estimateExpr(test.column, input))
@@ -44,7 +50,7 @@ export function selectivity(condition: Expr, input: Estimate): number {
   const shareEqual = () => Math.min(...args.slice(0, 2).map((arg) => shareOfOneValue(arg, input)))
   switch (condition.kind === 'call' ? condition.name : condition.kind) {
     case 'and':
-      return estimateFilter(input, condition).rows / input.rows
+      return selectivityOfAll(args, input)
     case 'or':
       return 1 - args.reduce((failing, arg) => failing * (1 - selectivity(arg, input)), 1)
     case 'in':
@@ -86,7 +92,9 @@ function shareOfValues({ column: { type }, domain }: ColumnTest, column: ColumnE
   const shareOfRange = (range: Range): number => {
     const { low, high } = range
     if (isPoint(range)) return type.kind === 'boolean' ? ANYTHING : shareOfPoint(column)
-    if (!column.range || column.range.min === column.range.max) return (low ? INEQUALITY : 1) * (high ? INEQUALITY : 1)
+    if (!low && !high) return 1
+    if (!column.range) return column.ceiling === Infinity ? THRESHOLD : low && high ? INEQUALITY ** 2 : INEQUALITY
+    if (column.range.min === column.range.max) return 1
     const { min, max } = column.range
     const from = Math.max(min, (numberOf(low?.value) ?? -Infinity) + (low?.inclusive ? 0 : step))
     const to = Math.min(max, (numberOf(high?.value) ?? Infinity) - (high?.inclusive ? 0 : step))
@@ -105,6 +113,7 @@ function restricted(test: ColumnTest, column: ColumnEstimate): ColumnEstimate {
   return {
     ...column,
     population,
+    ceiling: column.ceiling * (population / column.population),
     isGuess: column.isGuess && !isListed,
     distinct: Math.min(column.distinct, population),
     nullFraction: nullAllowed ? column.nullFraction : 0,

@@ -105,19 +105,20 @@ export class Edges {
   }
 
   /**
-   * Equal columns are taken to be a key and references to it, which draw from the smallest population among them. A
-   * column with a much wider range, as a calendar has, spreads its rows over values that the others lack.
+   * A column that was not measured is taken to be a key or a reference to one, and so to have as many values as the
+   * smallest ceiling allows. But one with a much wider range, as a calendar has, also has values that the others lack.
    */
   #operands(exprs: readonly Expr[]): Operand[] {
     const sets = exprs.map((expr) => this.#relationsOf(expr))
     const columns = exprs.map((expr, i) =>
       estimateExpr(expr, isSingle(sets[i]) ? this.estimates[indexOfLast(sets[i])] : this.#everything),
     )
-    const smallest = columns.reduce((a, b) => (b.population < a.population ? b : a))
+    const smallest = columns.reduce((a, b) => (b.ceiling < a.ceiling ? b : a))
     const width = ({ range }: ColumnEstimate) => (range ? range.max - range.min + 1 : undefined)
     return columns.map((column, i) => {
       const isWider = (width(column) ?? 0) > 2 * (width(smallest) ?? Infinity)
-      const spread = Math.max(smallest.population, isWider ? column.distinct : 0)
+      const isMeasured = column.population < 0.99 * column.ceiling
+      const spread = isMeasured ? column.population : Math.max(smallest.ceiling, isWider ? column.distinct : 0)
       return { expr: exprs[i], relations: sets[i], column, spread }
     })
   }

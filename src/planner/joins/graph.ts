@@ -54,8 +54,9 @@ export function joinGraphOf(root: Join): JoinGraph {
       found.push(...mapShared(conjuncts(node.condition), resolve))
     }
   }
+  const fixed = asLeftJoin(root)
   if (isReorderable(root)) collect(root)
-  else relations.push({ plan: root.left }, { plan: root.right, attachment: root })
+  else relations.push({ plan: fixed.left }, { plan: fixed.right, attachment: fixed })
   return { relations, renames, ...separateFailing(found, relations) }
 }
 

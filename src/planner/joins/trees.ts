@@ -40,6 +40,9 @@ interface KeyFilter {
 
 const FILTERS_LEFT_SIDE: ReadonlySet<JoinType> = new Set(['inner', 'semi', 'right', 'rightSemi', 'rightAnti'])
 
+/** Keys that lie far apart make a weaker filter, so of two equal plans the one that needs it less is better. */
+const TRUST_IN_KEY_FILTERS = 0.9
+
 export class TreeBuilder {
   readonly leaves: readonly Tree[]
   readonly #cardinalities: Cardinalities
@@ -136,7 +139,7 @@ export class TreeBuilder {
     let best: KeyFilter | undefined
     for (const [probe, built] of keys) {
       const { expr, column } = probe
-      if (expr.kind !== 'column' || !column.isScanned || !(isInteger(expr.type) || expr.type.kind === 'date')) continue
+      if (!column.isScanned || !(isInteger(expr.type) || expr.type.kind === 'date')) continue
       const passing = Math.min(1, this.#distinctIn(built, right) / Math.max(probe.spread, built.spread))
       if (passing < (best?.passing ?? 1)) best = { target: probe.relations, passing }
     }
@@ -156,7 +159,7 @@ export class TreeBuilder {
 
   #netSaving({ target, passing }: KeyFilter, tree: Tree): number {
     const tested = this.leaves[indexOfLast(target)].rows
-    return (1 - passing) * costInProportionTo(target, tree) - tested * KEY_FILTER_COST
+    return TRUST_IN_KEY_FILTERS * (1 - passing) * costInProportionTo(target, tree) - tested * KEY_FILTER_COST
   }
 }
 

@@ -28,10 +28,3 @@ function unsorted(plan: Plan): Plan {
   if (plan.kind === 'sort' && plan.limit === undefined) return plan.input
   return plan.kind === 'project' || plan.kind === 'filter' ? mapChildren(plan, unsorted) : plan
 }
-
-/** Where a join asks only whether the right side has any row, its first will do. */
-export const limitExistenceTest = rule('join', (node) => {
-  const asksExistence = node.type === 'mark' || node.type === 'semi' || node.type === 'anti'
-  if (!asksExistence || node.condition || node.keys.length > 0 || hasAtMostOneRow(node.right)) return undefined
-  return { ...node, right: { kind: 'limit', input: node.right, offset: 0, count: 1 } }
-})

@@ -2,7 +2,7 @@ import { literal, type Column, type Expr } from '../../spi/index.js'
 import { BOOLEAN, physicalOf } from '../../types/index.js'
 import { definitionsOf, extend, filter, join, passThrough, project } from '../build.js'
 import { isVolatile, propagatesNulls } from '../effects.js'
-import { and, conjuncts, onlyWhen, or, predicate, readsOnly, substitute, TRUE } from '../exprs.js'
+import { and, conjuncts, onlyWhen, or, predicate, readsAny, readsOnly, substitute, TRUE } from '../exprs.js'
 import { outputsOf, type Apply, type Assignment, type ColumnFactory, type JoinKey, type Plan } from '../plan.js'
 import { hasExactlyOneRow } from '../properties.js'
 import { rule } from '../rule.js'
@@ -59,19 +59,33 @@ function markAny({ input, subquery }: Apply, test: Expr, result: Column, factory
   }
   const { core, selected } = splitSelectList(subquery)
   const coreTest = substitute(test, definitionsOf(selected))
-  const copy = copyPlan(core, factory)
-  const isUnknown = predicate('is null', substitute(coreTest, copy.copies))
+  let plan = input
+  const markCopy = (name: string, rows: Plan, condition: Expr): Column => {
+    const mark = factory.create(name, BOOLEAN)
+    const copy = copyPlan(rows, factory)
+    plan = markMatches(plan, copy.plan, substitute(condition, copy.copies), mark, factory)
+    return mark
+  }
+  const someTrue = markCopy('some_true', core, coreTest)
+  const someUnknown = searchesForUnknown(core, coreTest, factory).map((search) => markCopy('some_unknown', ...search))
+  return extend(plan, [{ column: result, expr: or([someTrue, and([or(someUnknown), literal(BOOLEAN, null)])]) }])
+}
 
-  const someTrue = factory.create('some_true', BOOLEAN)
-  const someUnknown = factory.create('some_unknown', BOOLEAN)
-  const marked = markMatches(
-    markMatches(input, core, coreTest, someTrue, factory),
-    copy.plan,
-    isUnknown,
-    someUnknown,
-    factory,
-  )
-  return extend(marked, [{ column: result, expr: or([someTrue, and([someUnknown, literal(BOOLEAN, null)])]) }])
+/**
+ * Rows and conditions, of which one has a match if the test is unknown of some row. An IN of several columns would
+ * compare every pair of rows for this, but it needs only those in which one row or the other has a NULL.
+ */
+function searchesForUnknown(rows: Plan, test: Expr, factory: ColumnFactory): [Plan, Expr][] {
+  const isUnknown = predicate('is null', test)
+  const keys = conjuncts(test).map((part) => inKeyOf(part, rows))
+  if (keys.length < 2 || !keys.every((key) => key !== undefined)) return [[rows, isUnknown]]
+  const hasNull = (side: 'left' | 'right') => or(keys.map((key) => predicate('is null', key[side])))
+  // As a key, this spares outer rows that have no NULL the search.
+  const always = factory.create('always', BOOLEAN)
+  return [
+    [filter(rows, [hasNull('right')]), isUnknown],
+    [extend(rows, [{ column: always, expr: TRUE }]), and([predicate('=', hasNull('left'), always), isUnknown])],
+  ]
 }
 
 /** The sides of the test, if it is an equality that is unknown just when one of them is NULL. */
@@ -79,7 +93,7 @@ function inKeyOf(test: Expr, subquery: Plan): JoinKey | undefined {
   if (test.kind !== 'call' || test.name !== '=') return undefined
   const [left, right] = test.args
   const inner = outputIds(subquery)
-  const isKey = readsOnly(left, { has: (id) => !inner.has(id) }) && readsOnly(right, inner)
+  const isKey = !readsAny(left, inner) && readsOnly(right, inner)
   return isKey && physicalOf(left.type) !== 'nested' ? { left, right } : undefined
 }
 

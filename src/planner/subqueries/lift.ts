@@ -1,12 +1,14 @@
 import { notSupported } from '../../errors/index.js'
 import { columnsIn, type Column, type Expr } from '../../spi/index.js'
+import { BOOLEAN, rowOf } from '../../types/index.js'
 import { allowingNoRows } from '../aggregates.js'
 import { asLeftJoin, conditionOf, emptied, extend, filter, join, passThrough, project } from '../build.js'
 import { keyBetween } from '../equalities.js'
-import { coalesce, conjuncts, notDistinct, partition, predicate, readsAny, substitute } from '../exprs.js'
-import type { Aggregate, Assignment, Join, Limit, Plan, Project, Union } from '../plan.js'
+import { coalesce, conjuncts, notDistinct, partition, predicate, readsAny, substitute, TRUE } from '../exprs.js'
+import { outputsOf } from '../plan.js'
+import type { Aggregate, AggregateCall, Assignment, Join, Limit, Plan, Project, Union } from '../plan.js'
 import { hasAtMostOneRow } from '../properties.js'
-import { exprsOf, mapExprs, outputIds } from '../tree.js'
+import { copyPlan, exprsOf, mapExprs, outputIds } from '../tree.js'
 import type { Bound, OuterRows } from './outer-rows.js'
 
 /**
@@ -165,5 +167,29 @@ function liftUnion(node: Union, outer: OuterRows): Lifted {
 function liftLimit(node: Limit, outer: OuterRows): Lifted {
   if (node.count === 0) return { plan: emptied(node), conditions: [] }
   if (node.offset === 0 && (node.count === undefined || hasAtMostOneRow(node.input))) return lift(node.input, outer)
-  throw notSupported('LIMIT or OFFSET in a correlated subquery')
+  if (node.offset === 0 && node.count === 1 && !isSorted(node.input)) return lift(anyOneRow(node.input, outer), outer)
+  throw notSupported('A correlated subquery with OFFSET, with LIMIT after ORDER BY, or with a LIMIT above 1')
+}
+
+function isSorted(plan: Plan): boolean {
+  return plan.kind === 'sort' || ('input' in plan && plan.kind !== 'aggregate' && isSorted(plan.input))
+}
+
+/** LIMIT 1 as an aggregate. Its constant key makes it give no row of none. */
+function anyOneRow(plan: Plan, { factory }: OuterRows): Plan {
+  const outputs = outputsOf(plan)
+  const { plan: input, copies } = copyPlan(plan, factory)
+  const type = rowOf(outputs.map(({ type }) => ({ type })))
+  const column = factory.create('row', type)
+  const keys = [{ column: factory.create('constant', BOOLEAN), expr: TRUE }]
+  const calls: AggregateCall[] = [
+    { column, name: 'arbitrary', args: [{ kind: 'row', type, args: outputs.map(({ id }) => copies.get(id)!) }] },
+  ]
+  return project(
+    { kind: 'aggregate', input, keys, calls },
+    outputs.map((output, index) => ({
+      column: output,
+      expr: { kind: 'field', type: output.type, index, args: [column] },
+    })),
+  )
 }

@@ -1,6 +1,6 @@
 import { notSupported } from '../../errors/index.js'
 import { columnsIn, type Column } from '../../spi/index.js'
-import { childTypes, type Type } from '../../types/index.js'
+import { isOrderable } from '../../types/index.js'
 import { isPassThrough, passThrough } from '../build.js'
 import { isVolatile } from '../effects.js'
 import { idsOf, type ColumnIds } from '../exprs.js'
@@ -75,5 +75,3 @@ function withTiesBroken(root: Plan, columns: readonly Column[]): Plan {
   }
   return visit(root, false)
 }
-
-const isOrderable = (type: Type): boolean => type.kind !== 'map' && childTypes(type).every(isOrderable)
