@@ -39,7 +39,7 @@ export function tableRecord(database: string, name: string, table: TableDefiniti
   const firstKey = columns.length - partitionKeyCount(columns, properties)
   const hiveColumns = columns.map(({ name, type, comment }) => ({
     name,
-    type: formatHiveType(type, config.timestampPrecision),
+    type: formatHiveType(type),
     comment,
   }))
   const isExternal = location !== undefined

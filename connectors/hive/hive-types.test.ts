@@ -16,7 +16,7 @@ describe('Hive types', () => {
   ]) {
     it(`${hive} is ${sql}, both ways`, () => {
       expect(nameOf(hive)).to.equal(sql)
-      expect(formatHiveType(parseHiveType(hive, 3), 3)).to.equal(hive)
+      expect(formatHiveType(parseHiveType(hive, 3))).to.equal(hive)
     })
   }
 
@@ -32,10 +32,14 @@ describe('Hive types', () => {
     }
   })
 
-  it('writes no type that would be read back as another', () => {
+  it('has one timestamp for every precision', () => {
+    expect(formatHiveType(types.timestamp(6))).to.equal('timestamp')
+  })
+
+  it('writes no type that Hive lacks', () => {
     const rows = [undefined, 'a:int,b'].map((name) => types.rowOf([{ name, type: types.INTEGER }]))
-    for (const type of [...rows, types.timestamp(6), types.varchar(65536), types.INTERVAL_DAY_TO_SECOND]) {
-      expect(() => formatHiveType(type, 3)).to.throw(`Unsupported Hive type: ${types.typeName(type)}`)
+    for (const type of [...rows, types.varchar(65536), types.INTERVAL_DAY_TO_SECOND]) {
+      expect(() => formatHiveType(type)).to.throw(`Unsupported Hive type: ${types.typeName(type)}`)
     }
   })
 })

@@ -82,9 +82,8 @@ export function parseHiveType(text: string, timestampPrecision: number): Type | 
   return next === tokens.length ? parsed : undefined
 }
 
-/** Fails for a type that would not be read back as it is. */
-export function formatHiveType(type: Type, timestampPrecision: number): string {
-  const format = (part: Type) => formatHiveType(part, timestampPrecision)
+/** Fails for a type that Hive has no name for. */
+export function formatHiveType(type: Type): string {
   const unsupported = (rule?: string) =>
     new SqlError('NOT_SUPPORTED', `Unsupported Hive type: ${types.typeName(type)}${rule ? `. ${rule}` : ''}`)
   switch (type.kind) {
@@ -98,16 +97,16 @@ export function formatHiveType(type: Type, timestampPrecision: number): string {
     case 'decimal':
       return types.typeName(type)
     case 'timestamp':
-      if (type.precision === timestampPrecision) return 'timestamp'
-      throw unsupported(`This catalog's timestamps have precision ${timestampPrecision}`)
+      // Hive records no precision. Refusing all but the catalog's would refuse Postgres's plain `timestamp`.
+      return 'timestamp'
     case 'array':
     case 'map':
-      return `${type.kind}<${types.childTypes(type).map(format).join(',')}>`
+      return `${type.kind}<${types.childTypes(type).map(formatHiveType).join(',')}>`
     case 'row':
       if (!type.fields.every(({ name }) => name && /^[\p{L}\p{N}_$.]+(?: [\p{L}\p{N}_$.]+)*$/u.test(name))) {
         throw unsupported('Each field needs a name of letters, digits and underscores')
       }
-      return `struct<${type.fields.map((field) => `${field.name}:${format(field.type)}`).join(',')}>`
+      return `struct<${type.fields.map((field) => `${field.name}:${formatHiveType(field.type)}`).join(',')}>`
     default:
       for (const [name, simple] of SIMPLE_TYPES) if (simple.kind === type.kind) return name
       throw unsupported()

@@ -65,7 +65,7 @@ describe('embedded metastore', () => {
     const metastore = await open()
     for (const name of ['own', 'shared']) await metastore.createTable(table(name))
     await metastore.createTable(table('owner_of_none', undefined, 'EXTERNAL_TABLE'))
-    await metastore.createTable(table('tenant', 'file:///warehouse/shared/part', 'EXTERNAL_TABLE'))
+    await metastore.createTable(table('tenant', 'file:/warehouse/shared/part', 'EXTERNAL_TABLE'))
     for (const name of ['own', 'shared', 'owner_of_none']) await metastore.dropTable('default', name)
     expect(removed).to.eql(['file:///warehouse/own'])
     expect(records()).to.have.length(1)

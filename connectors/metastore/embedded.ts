@@ -1,3 +1,4 @@
+import path from 'node:path'
 import { SqlError } from '../../src/errors/index.js'
 import {
   type Database,
@@ -138,7 +139,9 @@ export class EmbeddedMetastore implements Metastore {
     const { root } = this.store
     if (root.abandoned.length === 0) return
     for (const folder of root.abandoned.map((location) => this.absolute(location))) {
-      const tenant = root.tables.find(({ location }) => location && isWithin(this.absolute(location), folder))
+      const tenant = root.tables.find(
+        ({ location }) => location && isWithin(canonical(this.absolute(location)), canonical(folder)),
+      )
       const keep = (reason: string) => this.options.log(`Catalog ${this.options.catalog} left ${folder}: ${reason}`)
       if (tenant) keep(`table ${tenant.database}.${tenant.name} uses it`)
       else await this.options.removeFolder(folder).catch((error: Error) => keep(error.message))
@@ -170,6 +173,10 @@ export class EmbeddedMetastore implements Metastore {
 }
 
 const isWithin = (location: string, folder: string) => `${location}/`.startsWith(`${folder}/`)
+
+/** One form for the ways to spell a location, such as `file:/a`, `file:///a` and `file://localhost/a`. */
+const canonical = (location: string) =>
+  path.posix.normalize(location.replace(/^file:(\/\/localhost)?/i, 'file:').replace(/^s3[an]?:/i, 's3:'))
 
 const withLocation = (table: TableRecord, location: string | undefined): TableRecord => ({
   ...table,
