@@ -10,38 +10,68 @@ export function bitsAt(bytes: Uint8Array, at: number, bit: number, width: number
   return value & (-1 >>> (32 - width))
 }
 
+/** At least 25 bits, from `bit` bits past byte `at`. */
+const wordAt = (view: DataView, at: number, bit: number) => view.getInt32((at + (bit >>> 3)) | 0, true) >> (bit & 7)
+
 /** Fills `into` from `i` to `end` with numbers of `width` bits, which start `bit` bits past byte `at`. */
 export function unpack(from: Cursor, at: number, bit: number, width: number, into: Int32Array, i: number, end: number) {
   const { view, bytes } = from
   const mask = ((1 << width) - 1) | 0
-  // A word from any byte holds 25 useful bits. Near the end there is no whole word to load, so bytes take over.
+  const step = (4 * width) | 0
+  // Near the end of the data there is no whole word to load, so the last loop goes by bytes.
   const spare = bytes.length - at - ((bit + (end - i) * width) >>> 3)
-  const wordEnd = spare >= 4 ? end : width === 0 ? i : end - Math.ceil(32 / width) - 1
+  const lastFour = ((spare >= 4 ? end : width === 0 ? i : end - Math.ceil(32 / width) - 1) - 4) | 0
   if (width <= 6) {
-    for (; i + 4 <= wordEnd; i += 4, bit += 4 * width) {
-      const word = view.getInt32(at + (bit >>> 3), true) >> (bit & 7)
+    for (; i <= lastFour; i += 4, bit = (bit + step) | 0) {
+      const word = wordAt(view, at, bit)
       into[i] = word & mask
       into[i + 1] = (word >> width) & mask
       into[i + 2] = (word >> (2 * width)) & mask
       into[i + 3] = (word >> (3 * width)) & mask
     }
   } else if (width <= 12) {
-    for (; i + 2 <= wordEnd; i += 2, bit += 2 * width) {
-      const word = view.getInt32(at + (bit >>> 3), true) >> (bit & 7)
-      into[i] = word & mask
-      into[i + 1] = (word >> width) & mask
+    for (; i <= lastFour; i += 4, bit = (bit + step) | 0) {
+      const first = wordAt(view, at, bit)
+      const second = wordAt(view, at, bit + 2 * width)
+      into[i] = first & mask
+      into[i + 1] = (first >> width) & mask
+      into[i + 2] = second & mask
+      into[i + 3] = (second >> width) & mask
     }
-  }
-  if (width <= 25) {
-    for (; i < wordEnd; i++, bit += width) into[i] = (view.getInt32(at + (bit >>> 3), true) >> (bit & 7)) & mask
+  } else if (width <= 25) {
+    for (; i <= lastFour; i += 4, bit = (bit + step) | 0) {
+      into[i] = wordAt(view, at, bit) & mask
+      into[i + 1] = wordAt(view, at, bit + width) & mask
+      into[i + 2] = wordAt(view, at, bit + 2 * width) & mask
+      into[i + 3] = wordAt(view, at, bit + 3 * width) & mask
+    }
   }
   for (; i < end; i++, bit += width) into[i] = bitsAt(bytes, at, bit, width)
 }
 
+/** Whether all lie from 0 to `max`. */
+function areAtMost(max: number, values: Int32Array, i: number, end: number): boolean {
+  let signs = 0
+  for (; i + 4 <= end; i += 4) {
+    const a = values[i]
+    const b = values[i + 1]
+    const c = values[i + 2]
+    const d = values[i + 3]
+    signs |= a | b | c | d | (max - a) | (max - b) | (max - c) | (max - d)
+  }
+  for (; i < end; i++) signs |= values[i] | (max - values[i])
+  return signs >= 0
+}
+
+const outOfRange = () => damaged('a level or a dictionary code is out of range')
+
 /** Below this many values a loop beats a call of `fill`. */
 const SHORT_RUN = 48
 
-/** Reads the mix of repeated and bit-packed runs in which Parquet keeps levels, dictionary codes and booleans. */
+/**
+ * Reads the mix of repeated and bit-packed runs in which Parquet keeps levels, dictionary codes and booleans.
+ * No number above `max` gets through, so they are safe to index by.
+ */
 export class Hybrid {
   /** Values left in the current run. */
   private left = 0
@@ -50,17 +80,20 @@ export class Hybrid {
   /** Where the next packed value starts. */
   private at = 0
   private bit = 0
+  private readonly mayExceed: boolean
 
   constructor(
     private readonly from: Cursor,
     private readonly width: number,
+    private readonly max: number,
   ) {
     if (width > 32) throw damaged(`numbers of ${width} bits`)
+    this.mayExceed = max < 2 ** width - 1
   }
 
   /** PLAIN booleans are one packed run without its header. */
   static ofBits(from: Cursor): Hybrid {
-    const hybrid = new Hybrid(from, 1)
+    const hybrid = new Hybrid(from, 1, 1)
     hybrid.startPackedRun(from.remaining)
     return hybrid
   }
@@ -72,6 +105,7 @@ export class Hybrid {
       const stop = start + taken
       if (this.isPacked) {
         unpack(this.from, this.at, this.bit, this.width, into, start, stop)
+        if (this.mayExceed && !areAtMost(this.max, into, start, stop)) throw outOfRange()
         const bit = this.bit + taken * this.width
         this.at += bit >>> 3
         this.bit = bit & 7
@@ -98,6 +132,7 @@ export class Hybrid {
     this.left = header >>> 1
     const size = (width + 7) >>> 3
     this.repeated = bitsAt(from.bytes, from.take(size), 0, 8 * size)
+    if (this.repeated >>> 0 > this.max) throw outOfRange()
   }
 
   private startPackedRun(groups: number): void {

@@ -10,9 +10,8 @@ import { Pages, type DataPage } from './pages.js'
 import { toPlain } from './transcode.js'
 import { decoderFor, type ValueDecoder } from './values/index.js'
 
-/** Codes and repetition levels are unpacked so many at a time, which stay in the fastest cache until they are used. */
+/** How many repetition levels are unpacked, or rows skipped, at a time. */
 const BLOCK = 2048
-const codeBlock = new Int32Array(BLOCK)
 
 /** Those of the leaf that this thread read last. */
 export const levels = new Levels()
@@ -23,6 +22,7 @@ export class LeafReader {
   row = 0
   private readonly pages: Pages
   private readonly decoder: ValueDecoder
+  private dictionarySize = 0
   private page!: DataPage
   private values!: Cursor | Hybrid
   /** Entries, NULLs included, that are left in the open page, and in the pages after it. */
@@ -88,7 +88,6 @@ export class LeafReader {
 
   /** A row goes on, also across pages, until the next entry at repetition level 0. */
   private decodeRepeated(end: number): void {
-    const { depth } = this.field.position
     while (this.hasEntries()) {
       if (this.ahead.length === 0) {
         this.ahead = (this.aheadBlock ??= new Int32Array(BLOCK)).subarray(0, this.inPage)
@@ -99,7 +98,6 @@ export class LeafReader {
       if (row === 0 && ahead[0] !== 0) throw damaged('the column starts within a row')
       let count = 0
       for (; count < ahead.length; count++) {
-        if (ahead[count] > depth) throw damaged('a repetition level is too high')
         if (ahead[count] > 0) continue
         if (row === end) break
         row++
@@ -116,12 +114,9 @@ export class LeafReader {
     const { values, decoder } = this
     const count = levels.appendDefinitions(this.page.definitions, entries)
     this.inPage -= entries
-    if (values instanceof Hybrid) {
-      for (let left = count; left > 0; left -= BLOCK) {
-        values.read(codeBlock, 0, Math.min(left, BLOCK))
-        decoder.appendCoded(codeBlock, Math.min(left, BLOCK))
-      }
-    } else if (count > 0) decoder.appendPlain(values, count)
+    if (count === 0) return
+    if (values instanceof Hybrid) decoder.appendCoded(values, count)
+    else decoder.appendPlain(values, count)
   }
 
   private hasEntries(): boolean {
@@ -137,6 +132,7 @@ export class LeafReader {
         if (this.afterPage < this.chunk.values) throw damaged('a dictionary follows the values')
         if (this.field.primitive.physical === 'BOOLEAN') throw damaged('booleans have a dictionary')
         this.decoder.readDictionary(this.pages.openDictionary(), count)
+        this.dictionarySize = count
       } else if (count > 0) {
         if (count > this.afterPage) throw damaged('a page has more values than its column')
         this.afterPage -= count
@@ -150,11 +146,11 @@ export class LeafReader {
     const { position, primitive } = this.field
     const { encoding, values } = (this.page = this.pages.openData(position))
     // A page of NULLs may leave out even the header of its values.
-    if (values.remaining === 0) this.values = new Hybrid(values, 0)
-    else if (isDictionaryEncoding(encoding)) this.values = new Hybrid(values, values.byte())
+    if (values.remaining === 0) this.values = new Hybrid(values, 0, 0)
+    else if (isDictionaryEncoding(encoding)) this.values = new Hybrid(values, values.byte(), this.dictionarySize - 1)
     else if (primitive.physical === 'BOOLEAN' && encoding === 'PLAIN') this.values = Hybrid.ofBits(values)
     else if (primitive.physical === 'BOOLEAN' && encoding === 'RLE') {
-      this.values = new Hybrid(new Cursor(values.slice(values.int32())), 1)
+      this.values = new Hybrid(new Cursor(values.slice(values.int32())), 1, 1)
     } else this.values = toPlain(values, encoding, primitive, count)
   }
 }

@@ -1,5 +1,4 @@
 import type { Allocator } from '../../../src/vector/index.js'
-import { damaged } from '../fault.js'
 import { withRoom } from '../words.js'
 import type { Position } from './fields.js'
 import type { Hybrid } from './hybrid.js'
@@ -38,12 +37,7 @@ export class Levels {
     this.isAllDefined = false
     from.read(definitions, start, count)
     let absent = 0
-    let excess = 0
-    for (let i = start; i < end; i++) {
-      absent += (definitions[i] - defined) >>> 31
-      excess |= defined - definitions[i]
-    }
-    if (excess < 0) throw damaged('a definition level is too high')
+    for (let i = start; i < end; i++) absent += (definitions[i] - defined) >>> 31
     return count - absent
   }
 

@@ -145,5 +145,5 @@ export class Pages {
 }
 
 function levelsOf(bytes: Uint8Array, max: number): Hybrid | undefined {
-  return max === 0 ? undefined : new Hybrid(new Cursor(bytes), 32 - Math.clz32(max))
+  return max === 0 ? undefined : new Hybrid(new Cursor(bytes), 32 - Math.clz32(max), max)
 }

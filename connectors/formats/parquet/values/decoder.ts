@@ -1,6 +1,6 @@
 import type { Allocator, Vector } from '../../../../src/vector/index.js'
 import type { Cursor } from '../../cursor.js'
-import { damaged } from '../../fault.js'
+import type { Hybrid } from '../hybrid.js'
 
 /**
  * Turns one column chunk's values into vectors of the declared type. All decoders of a thread share their scratch
@@ -11,10 +11,19 @@ export interface ValueDecoder {
   readDictionary(from: Cursor, count: number): void
   begin(): void
   appendPlain(from: Cursor, count: number): void
-  /** Appends the dictionary's entries for the first `count` codes. */
-  appendCoded(codes: Int32Array, count: number): void
+  /** Appends the dictionary's entries for the next `count` codes. */
+  appendCoded(codes: Hybrid, count: number): void
   /** There must be a value for each of the `length` rows that is not NULL. */
   finish(length: number, nulls: Uint8Array | undefined, memory: Allocator): Vector
 }
 
-export const unknownCode = () => damaged('a value is not in the dictionary')
+/** Codes are unpacked so many at a time that they are still in the fastest cache when they are looked up. */
+const block = new Int32Array(2048)
+
+export function inBlocks(codes: Hybrid, count: number, lookUp: (codes: Int32Array, count: number) => void): void {
+  for (let left = count; left > 0; left -= block.length) {
+    const taken = Math.min(left, block.length)
+    codes.read(block, 0, taken)
+    lookUp(block, taken)
+  }
+}

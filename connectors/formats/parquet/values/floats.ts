@@ -2,8 +2,9 @@ import { LIMB } from '../../../../src/values/index.js'
 import type { Allocator, Vector } from '../../../../src/vector/index.js'
 import type { Cursor } from '../../cursor.js'
 import { spread, withRoom } from '../../words.js'
+import type { Hybrid } from '../hybrid.js'
 import type { Primitive } from '../primitive.js'
-import { unknownCode, type ValueDecoder } from './decoder.js'
+import { inBlocks, type ValueDecoder } from './decoder.js'
 
 let scratch = new Float64Array(0)
 
@@ -38,15 +39,12 @@ export class FloatDecoder implements ValueDecoder {
     } else for (; i < end; i++, at += 2) values[i] = fromHalf(view.getUint16(at, true))
   }
 
-  appendCoded(codes: Int32Array, count: number): void {
-    const { dictionary, count: start } = this
-    const values = (scratch = withRoom(scratch, start, count))
-    for (let i = 0; i < count; i++) {
-      const code = codes[i]
-      if (code >>> 0 >= dictionary.length) throw unknownCode()
-      values[start + i] = dictionary[code]
-    }
-    this.count += count
+  appendCoded(codes: Hybrid, total: number): void {
+    scratch = withRoom(scratch, this.count, total)
+    inBlocks(codes, total, (block, count) => {
+      gather(this.dictionary, block, count, scratch, this.count)
+      this.count += count
+    })
   }
 
   finish(length: number, nulls: Uint8Array | undefined, memory: Allocator): Vector {
@@ -55,6 +53,10 @@ export class FloatDecoder implements ValueDecoder {
     if (nulls) spread(new Int32Array(values.buffer, values.byteOffset, 2 * length), 2, this.count, nulls)
     return { kind: 'float', length, nulls, values }
   }
+}
+
+function gather(entries: Float64Array, codes: Int32Array, count: number, into: Float64Array, at: number): void {
+  for (let i = 0; i < count; i++) into[at + i] = entries[codes[i]]
 }
 
 function fromHalf(bits: number): number {

@@ -3,8 +3,9 @@ import type { Allocator, Vector } from '../../../../src/vector/index.js'
 import type { Cursor } from '../../cursor.js'
 import { Fault } from '../../fault.js'
 import { IntegerBuffer } from '../../integer-buffer.js'
+import type { Hybrid } from '../hybrid.js'
 import type { Primitive } from '../primitive.js'
-import { unknownCode, type ValueDecoder } from './decoder.js'
+import { inBlocks, type ValueDecoder } from './decoder.js'
 import { appendBigEndian, appendInt96, appendLittleEndian, appendSizedBigEndian } from './plain-integers.js'
 
 const scratch = new IntegerBuffer()
@@ -43,14 +44,17 @@ export class IntegerDecoder implements ValueDecoder {
     else appendLittleEndian(into, from, count, size, meaning === 'unsigned')
   }
 
-  appendCoded(codes: Int32Array, count: number): void {
+  appendCoded(codes: Hybrid, total: number): void {
     const { dictionary } = this
-    const start = scratch.reserve(count, dictionary.width)
+    scratch.reserve(total, dictionary.width)
     dictionary.reserve(0, scratch.width)
-    if (scratch.width === 1) gather(dictionary.limbs, dictionary.length, codes, count, scratch.limbs, start)
-    else gatherWide(dictionary, codes, count, scratch.limbs, start)
-    scratch.length += count
     scratch.magnitude |= dictionary.magnitude
+    const { limbs, width } = scratch
+    inBlocks(codes, total, (block, count) => {
+      if (width === 1) gather(dictionary.limbs, block, count, limbs, scratch.length)
+      else gatherWide(dictionary.limbs, width, block, count, limbs, scratch.length * width)
+      scratch.length += count
+    })
   }
 
   finish(length: number, nulls: Uint8Array | undefined, memory: Allocator): Vector {
@@ -79,22 +83,30 @@ function rangeOf(type: Type): [min: bigint, max: bigint] {
   return [-limit, limit - 1n]
 }
 
-function gather(entries: Int32Array, size: number, codes: Int32Array, count: number, into: Int32Array, start: number) {
-  for (let i = 0; i < count; i++) {
-    const code = codes[i]
-    if (code >>> 0 >= size) throw unknownCode()
-    into[start + i] = entries[code]
+function gather(entries: Int32Array, codes: Int32Array, count: number, into: Int32Array, at: number): void {
+  let i = 0
+  // V8 does not unroll, and checks each array once for every pass through a loop.
+  for (; i + 4 <= count; i += 4, at += 4) {
+    into[at] = entries[codes[i]]
+    into[at + 1] = entries[codes[i + 1]]
+    into[at + 2] = entries[codes[i + 2]]
+    into[at + 3] = entries[codes[i + 3]]
   }
+  for (; i < count; i++) into[at++] = entries[codes[i]]
 }
 
-function gatherWide(dictionary: IntegerBuffer, codes: Int32Array, count: number, into: Int32Array, at: number): void {
-  const { limbs, width, length } = dictionary
-  for (let i = 0; i < count; i++, at += width) {
-    const code = codes[i]
-    if (code >>> 0 >= length) throw unknownCode()
-    for (let l = 0; l < width; l += 2) {
-      into[at + l] = limbs[code * width + l]
-      into[at + l + 1] = limbs[code * width + l + 1]
+function gatherWide(
+  entries: Int32Array,
+  width: number,
+  codes: Int32Array,
+  count: number,
+  into: Int32Array,
+  at: number,
+) {
+  for (let i = 0; i < count; i++) {
+    for (let limb = codes[i] * width, end = limb + width; limb < end; limb += 2, at += 2) {
+      into[at] = entries[limb]
+      into[at + 1] = entries[limb + 1]
     }
   }
 }

@@ -105,8 +105,9 @@ export function appendSizedBigEndian(into: IntegerBuffer, from: Cursor, count: n
   const start = into.reserve(count, 4)
   for (let i = 0; i < count; i++) {
     const size = from.int32()
-    if (size === 0) throw damaged('a decimal has no digits')
-    readBigEndian(from.view, from.take(size), size, into.limbs, start + 4 * i, 4)
+    // hyparquet-writer spends no bytes on zero.
+    if (size === 0) into.limbs.fill(0, start + 4 * i, start + 4 * i + 4)
+    else readBigEndian(from.view, from.take(size), size, into.limbs, start + 4 * i, 4)
   }
   into.length += count
 }

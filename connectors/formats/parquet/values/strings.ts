@@ -10,8 +10,9 @@ import {
 import { Cursor } from '../../cursor.js'
 import { StringBuffer } from '../../string-buffer.js'
 import { pack, spread, withRoom } from '../../words.js'
+import type { Hybrid } from '../hybrid.js'
 import type { Primitive } from '../primitive.js'
-import { unknownCode, type ValueDecoder } from './decoder.js'
+import type { ValueDecoder } from './decoder.js'
 
 const NO_DICTIONARY = vectorOf(VARBINARY, []) as BytesVector
 
@@ -54,15 +55,9 @@ export class StringDecoder implements ValueDecoder {
     }
   }
 
-  appendCoded(codes: Int32Array, count: number): void {
-    const { pending: start } = this
-    const entries = this.dictionary.length
-    const target = (pendingCodes = withRoom(pendingCodes, start, count))
-    for (let i = 0; i < count; i++) {
-      const code = codes[i]
-      if (code >>> 0 >= entries) throw unknownCode()
-      target[start + i] = code
-    }
+  appendCoded(codes: Hybrid, count: number): void {
+    pendingCodes = withRoom(pendingCodes, this.pending, count)
+    codes.read(pendingCodes, this.pending, count)
     this.pending += count
   }
 
