@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http'
 import { unescape } from 'node:querystring'
-import { SqlError } from '../../src/errors/index.js'
+import { notSupported, SqlError } from '../../src/errors/index.js'
 import type { Session, SessionOptions } from '../../src/session/index.js'
 import { HttpError } from './http.js'
 
@@ -76,8 +76,8 @@ export function watchSession(session: Session, client: Client): () => OutgoingHt
       if (value?.length) headers[PREFIXES[client.flavor] + name] = value
     }
     if (session.catalog !== catalog || session.schema !== schema) {
-      set('Set-Catalog', session.catalog)
-      set('Set-Schema', session.schema)
+      set('Set-Catalog', unencoded(session.catalog))
+      set('Set-Schema', unencoded(session.schema))
     }
     set('Set-Session', changedPairs(settings, session.settings))
     set('Clear-Session', removedNames(settings, session.settings))
@@ -90,6 +90,12 @@ export function watchSession(session: Session, client: Client): () => OutgoingHt
     if (transaction !== 'idle' && session.transaction === 'idle') set('Clear-Transaction-Id', 'true')
     return headers
   }
+}
+
+/** The protocol has no encoding for these names, and a header holds only Latin-1. */
+function unencoded(name: string | undefined): string | undefined {
+  if (name && /[^ -~\xa0-\xff]/.test(name)) throw notSupported(`Over HTTP, USE of a name such as '${name}'`)
+  return name
 }
 
 function changedPairs(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string[] {

@@ -73,11 +73,12 @@ describe('Presto HTTP', () => {
   })
 
   it('forgets old queries that are over, but not one whose client has yet to ask', async () => {
-    const waiting = await submit('SELECT 1')
+    const [waiting, failed] = [await submit('SELECT 1'), await submit('SELEC 1')]
     const { infoUri } = await run('SELECT 2')
     for (let i = 0; i < 202; i++) await run('USE lake.default')
     expect(await statusOf(infoUri)).to.equal(404)
     expect((await get(waiting.nextUri)).data).to.deep.equal([[1]])
+    expect((await get(failed.nextUri)).error.errorName).to.equal('SYNTAX_ERROR')
   })
 
   it('reports an error with its name, code and place', async () => {
@@ -101,6 +102,11 @@ describe('Presto HTTP', () => {
     const presto = await run('USE lake.default', PRESTO)
     expect(presto).to.deep.include({ updateType: 'USE', rows: [[true]] })
     expect(presto.headers).to.deep.equal({ 'x-presto-set-catalog': 'lake', 'x-presto-set-schema': 'default' })
+  })
+
+  it('refuses to use a schema whose name no header can carry', async () => {
+    await run('CREATE SCHEMA lake."日本"')
+    expect((await run('USE lake."日本"')).error.errorName).to.equal('NOT_SUPPORTED')
   })
 
   it('carries session properties in headers', async () => {

@@ -46,7 +46,7 @@ export class Queries {
 
   close(): void {
     clearInterval(this.sweeper)
-    for (const { query } of this.entries.values()) query.fail(shuttingDown())
+    for (const { query } of this.entries.values()) query.cancel(shuttingDown())
   }
 
   /** In Presto's form, which some tools take apart: date, time, a counter and five characters. */
@@ -65,7 +65,7 @@ export class Queries {
         if (queries++ >= HISTORY.queries || bytes >= HISTORY.bytes) this.entries.delete(query.id)
         bytes += query.retainedBytes
       } else if (seenAt < cutoff) {
-        query.fail(new SqlError('ABANDONED_QUERY', `Query ${query.id} was abandoned by its client`))
+        query.cancel(new SqlError('ABANDONED_QUERY', `Query ${query.id} was abandoned by its client`))
       }
     }
   }

@@ -30,6 +30,7 @@ export class Query {
   private execution?: Execution
   private columns?: object[]
   private error?: SqlError
+  private isCanceled = false
   private sessionChanges?: OutgoingHttpHeaders
   /** Kept to be sent again, since a client repeats a request whose answer it lost. */
   private latest?: Promise<Reply>
@@ -45,7 +46,7 @@ export class Query {
 
   /** Whether the client has yet to ask for a page that ends the query. */
   get isAwaited(): boolean {
-    return this.state !== 'FAILED' && (this.state !== 'FINISHED' || this.nextToken !== undefined)
+    return !this.isCanceled && (this.endedAt === undefined || this.nextToken !== undefined)
   }
 
   /** Roughly the memory that it holds once it is no longer awaited. */
@@ -80,9 +81,15 @@ export class Query {
     if (done) await this.queue.put(done.page)
   }
 
-  /** Stops the query and drops the rows that are waiting. Does nothing once the outcome is settled. */
-  fail(error: SqlError): void {
+  /** Stops the query and drops the rows that are waiting. Does nothing once the client has the outcome. */
+  cancel(reason: SqlError): void {
     if (!this.isAwaited) return
+    this.isCanceled = true
+    this.fail(reason)
+  }
+
+  private fail(error: SqlError): void {
+    if (this.error) return
     this.error = error
     this.end('FAILED')
     this.queue.take()

@@ -61,7 +61,7 @@ function routesOf(engine: Engine, queries: Queries): Route[] {
   }
 
   function cancel(query: Query | undefined): Reply {
-    query?.fail(canceled())
+    query?.cancel(canceled())
     return NO_CONTENT
   }
 

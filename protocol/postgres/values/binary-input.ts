@@ -2,7 +2,7 @@ import type { Type } from '../../../src/types/index.js'
 import { addExact, exact, fitsBits, MILLIS_PER_DAY, type Exact } from '../../../src/values/index.js'
 import { PgError } from '../errors.js'
 import { Body, utf8 } from '../frontend.js'
-import { intervalOf, MAX_DIMENSIONS, numericOf, type Elements, type TypedValue } from './input.js'
+import { checkDigits, intervalOf, MAX_DIMENSIONS, numericOf, type Elements, type TypedValue } from './input.js'
 import { EPOCH_DAYS, EPOCH_MICROS, NEGATIVE_NUMERIC, pgTypeOf } from './types.js'
 
 const incorrect = (name: string) => new PgError('22P03', `incorrect binary data format for type ${name}`)
@@ -52,6 +52,7 @@ function readNumeric(body: Body): TypedValue {
   const groups = Array.from({ length: count }, () => body.count())
   body.end()
   if (sign !== 0 && sign !== NEGATIVE_NUMERIC) throw new PgError('0A000', 'A numeric parameter must be finite')
+  checkDigits(4 * Math.max(0, weight) + scale)
   const digitsOf = (power: number) => String(groups[weight - power] ?? 0).padStart(4, '0')
   const whole = Array.from({ length: weight + 1 }, (_, i) => digitsOf(weight - i)).join('')
   const fraction = Array.from({ length: Math.ceil(scale / 4) }, (_, i) => digitsOf(-1 - i)).join('')

@@ -3,6 +3,7 @@ import {
   INTERVAL_DAY_TO_SECOND,
   INTERVAL_YEAR_TO_MONTH,
   MAX_DECIMAL_PRECISION,
+  type DecimalType,
   type Type,
 } from '../../../src/types/index.js'
 import { fitsBits, parseDecimal, type SqlValue } from '../../../src/values/index.js'
@@ -30,8 +31,13 @@ export function numericOf(text: string): TypedValue | undefined {
   return value === undefined ? undefined : { type, value }
 }
 
-export function decimalWith(wholeDigits: number, scale: number) {
-  if (wholeDigits + scale <= MAX_DECIMAL_PRECISION) return decimal(Math.max(1, wholeDigits + scale), scale)
+export function decimalWith(wholeDigits: number, scale: number): DecimalType {
+  checkDigits(wholeDigits + scale)
+  return decimal(Math.max(1, wholeDigits + scale), scale)
+}
+
+export function checkDigits(digits: number): void {
+  if (digits <= MAX_DECIMAL_PRECISION) return
   throw new PgError('22003', `A numeric parameter may have at most ${MAX_DECIMAL_PRECISION} digits`)
 }
 

@@ -8,6 +8,9 @@ import { decimalWith, type Elements, type TypedValue } from './input.js'
 import { readText, splitTextArray } from './text-input.js'
 import { leafOf, oidOf, parameterTypeOf } from './types.js'
 
+/** Each element becomes an object on the thread that serves every client. */
+const MAX_ARRAY_BYTES = 4 << 20
+
 /** A value from Bind, for a parameter that was declared or inferred to have this type. */
 export function readParameter(described: Type, bytes: Buffer | null, binary: boolean): Parameter {
   // The client knows only the OID, so a value need not fit the length or the scale that was inferred.
@@ -15,6 +18,7 @@ export function readParameter(described: Type, bytes: Buffer | null, binary: boo
   if (bytes === null) return { type: described, value: null }
   if (!type) return { value: utf8(bytes) }
   if (type.kind !== 'array') return binary ? readBinary(type, bytes) : readText(type, utf8(bytes))
+  if (bytes.length > MAX_ARRAY_BYTES) throw new PgError('54000', `An array parameter may have ${MAX_ARRAY_BYTES} bytes`)
   const leaf = leafOf(type)
   return binary
     ? readArray(splitBinaryArray(bytes), leaf, (element) => readBinary(leaf, element))
