@@ -1,5 +1,5 @@
 import { DuckDBInstance } from '@duckdb/node-api'
-import { parquetMetadata, type FileMetaData, type SchemaElement } from 'hyparquet'
+import { parquetMetadata } from 'hyparquet'
 import { ByteWriter, parquetWriteBuffer, type ColumnSource, type ParquetWriteOptions } from 'hyparquet-writer'
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
@@ -12,6 +12,9 @@ import { parquet } from './index.js'
 /** For tests: Parquet files from two writers that are not ours. DuckDB writes version 1 pages, hyparquet version 2. */
 
 type WriteOptions = Partial<ParquetWriteOptions>
+// The writer comes with a hyparquet of its own, whose types differ slightly.
+type FileMetaData = Parameters<typeof writeMetadata>[1]
+type SchemaElement = FileMetaData['schema'][number]
 
 export function write(columnData: ColumnSource[], options: WriteOptions = {}): Uint8Array {
   return new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize: 1e6, ...options }))
@@ -47,7 +50,7 @@ export async function writeWithDuckDb(query: string, ...options: string[]): Prom
 
 /** The same pages under an edited footer. */
 export function editFooter(file: Uint8Array, edit: (metadata: FileMetaData) => void): Uint8Array {
-  const metadata = parquetMetadata(file)
+  const metadata = parquetMetadata(file) as FileMetaData
   const writer = new ByteWriter()
   writer.appendBytes(file.subarray(0, file.length - 8 - metadata.metadata_length))
   edit(metadata)
