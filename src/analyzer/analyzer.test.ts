@@ -141,6 +141,7 @@ describe('the analyzer', () => {
   const excessive = {
     'WITH queries that nest too deep': chain(1000, (previous) => previous),
     'WITH queries that double': chain(40, (previous) => `${previous} a, ${previous} b`),
+    'more subqueries than a plan can stack': `SELECT ${times(5000, () => '(SELECT 1)')}`,
     'operands that double': `SELECT ${'nullif('.repeat(40)}id${', 1)'.repeat(40)} FROM orders`,
   }
   for (const [what, sql] of Object.entries(excessive)) {

@@ -2,6 +2,7 @@ import { SqlError } from '../errors/index.js'
 import { isVolatile } from '../planner/effects.js'
 import type { Apply, Assignment, Plan } from '../planner/index.js'
 import { someExpr, type Expr } from '../spi/index.js'
+import { MAX_DEPTH } from '../sql/index.js'
 import type { Analysis } from './context.js'
 import type { Grouping } from './grouping.js'
 import { extend } from './plans.js'
@@ -29,7 +30,7 @@ export class Clause {
   /** A form of the expression that can be written twice, as in `x >= 1 AND x <= 2`, and still has one value. */
   readonly reuse = (expr: Expr): Expr => {
     let parts = 0
-    if (someExpr(expr, () => ++parts > MAX_REPEATED_PARTS)) {
+    if (this.steps.length > MAX_DEPTH || someExpr(expr, () => ++parts > MAX_REPEATED_PARTS)) {
       throw new SqlError('QUERY_TEXT_TOO_LARGE', 'Expression is too complex')
     }
     if (!isVolatile(expr)) return expr

@@ -10,7 +10,7 @@ import { parameter } from './parameters.js'
 import { Scope } from './scope.js'
 import { sessionValue } from './session-values.js'
 import { exists, quantified, scalarSubquery } from './subqueries.js'
-import { adopt, and, call, caseOf, coalesce, expectType, fieldsOf, not, row, unify } from './typing.js'
+import { adopt, and, call, caseOf, coalesce, expectType, fieldsOf, isPresent, not, row, unify } from './typing.js'
 
 /** The result may still be `Untyped`: whoever takes it settles that by coercing it. */
 export function analyze(clause: Clause, node: ast.Expression): Expr {
@@ -209,5 +209,5 @@ function tryCast(clause: Clause, node: ast.Cast): Expr {
   const attempt: Expr = { kind: 'try', type: converted.type, args: [converted] }
   if (operand.kind === 'column' || operand.kind === 'literal') return attempt
   // Only the cast may fail quietly, so the operand is first evaluated outside the `try`.
-  return caseOf([[not(call('is null', operand)), attempt]])
+  return caseOf([[isPresent(operand), attempt]])
 }

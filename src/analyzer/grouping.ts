@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { SqlError } from '../errors/index.js'
-import { mapArgs } from '../planner/exprs.js'
+import { fingerprint, mapArgs } from '../planner/exprs.js'
 import type { AggregateCall, Assignment, Plan } from '../planner/index.js'
 import { columnsIn, type Column, type Expr } from '../spi/index.js'
 import type { Type } from '../types/index.js'
@@ -18,7 +18,7 @@ export const INSIDE_AGGREGATE = 'An aggregate'
 export class Grouping {
   readonly keyClause: Clause
   readonly argumentClause: Clause
-  private readonly calls: AggregateCall[] = []
+  private readonly calls = new Map<string, AggregateCall>()
   private keys: readonly Assignment[] = []
 
   constructor(
@@ -30,7 +30,7 @@ export class Grouping {
   }
 
   get hasAggregates(): boolean {
-    return this.calls.length > 0
+    return this.calls.size > 0
   }
 
   /** A clause that is evaluated after grouping. Its own scope keeps its references apart from those inside aggregates. */
@@ -39,17 +39,19 @@ export class Grouping {
   }
 
   add(call: Omit<AggregateCall, 'column'>, type: Type): Column {
-    const same = this.calls.find(({ column, ...other }) => isDeepStrictEqual(other, call))
+    const { name, distinct, filter, args } = call
+    const key = JSON.stringify([name, distinct, filter && fingerprint(filter), args.map(fingerprint)])
+    const same = this.calls.get(key)
     if (same) return same.column
-    const column = this.analysis.context.columns.create(call.name, type)
-    this.calls.push({ ...call, column })
+    const column = this.analysis.context.columns.create(name, type)
+    this.calls.set(key, { ...call, column })
     return column
   }
 
   plan(rows: Plan, keys: readonly Expr[]): Plan {
     const input = takeSteps(rows, [...this.keyClause.steps, ...this.argumentClause.steps])
     this.keys = eachOnce(assign(this.analysis.context.columns, input, keys))
-    return { kind: 'aggregate', input, keys: this.keys, calls: this.calls }
+    return { kind: 'aggregate', input, keys: this.keys, calls: [...this.calls.values()] }
   }
 
   /** Restates the expressions and the clause's steps over the keys. Fails if they read any other column of the rows. */

@@ -16,8 +16,12 @@ type TablePath = readonly [catalog: string, schema: string, table: string]
 interface Extent {
   readonly depth: number
   readonly nodes: number
+  /** Those of one SELECT sit side by side in the tree, but on top of each other in the plan. */
+  readonly subqueries: number
 }
 type Visible = ReadonlyMap<string, { readonly definition: ast.NamedQuery; readonly extent: Extent }>
+
+const SUBQUERY_KINDS: readonly ast.Node['kind'][] = ['subquery', 'exists', 'quantified']
 
 /** Twenty WITH queries that each use the one before twice would otherwise plan a million scans. */
 const MAX_EXPANDED_NODES = 1_000_000
@@ -54,18 +58,20 @@ function bindNames(
     if (node.kind === 'table') {
       const named = node.name.length === 1 ? visible.get(dialect.name(node.name[0]).key) : undefined
       bind(node, named?.definition)
-      return named?.extent ?? { depth: 1, nodes: 1 }
+      return named?.extent ?? { depth: 1, nodes: 1, subqueries: 0 }
     }
     if (node.kind === 'query' && node.with) return visit({ ...node, with: undefined }, define(node.with, visible))
-    let [depth, nodes] = [1, 1]
+    let [depth, nodes, subqueries] = [1, 1, Number(SUBQUERY_KINDS.includes(node.kind))]
     for (const child of childNodes(node)) {
       const extent = visit(child, visible)
       depth = Math.max(depth, extent.depth + 1)
       nodes += extent.nodes
+      subqueries += extent.subqueries
     }
+    if (node.kind === 'select' || node.kind === 'query') [depth, subqueries] = [depth + subqueries, 0]
     if (depth > MAX_DEPTH) throw tooDeep(node.position)
     if (nodes > MAX_EXPANDED_NODES) throw new SqlError('QUERY_TEXT_TOO_LARGE', 'Query is too complex', node.position)
-    return { depth, nodes }
+    return { depth, nodes, subqueries }
   }
 
   const define = (clause: ast.With, outer: Visible): Visible => {

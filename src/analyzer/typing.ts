@@ -97,6 +97,8 @@ export const resolveAggregateCall = (name: string, args: readonly Expr[]) => res
 
 export const not = (operand: Expr): Expr => call('not', operand)
 
+export const isPresent = (operand: Expr): Expr => not(call('is null', operand))
+
 export function and(conditions: readonly Expr[]): Expr {
   return conditions.length === 1 ? conditions[0] : { kind: 'and', type: BOOLEAN, args: conditions }
 }

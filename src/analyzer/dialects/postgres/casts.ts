@@ -1,5 +1,5 @@
 import { notSupported } from '../../../errors/index.js'
-import type { Expr } from '../../../spi/index.js'
+import { literal, type Expr } from '../../../spi/index.js'
 import type * as ast from '../../../sql/index.js'
 import { asDecimal, isInteger, VARCHAR, type Type } from '../../../types/index.js'
 import { adopt, call, cast as prestoCast } from '../../typing.js'
@@ -24,6 +24,9 @@ function narrowed(target: Type, source: Type): Type {
 function castTo(operand: Expr, target: Type): Expr {
   const source = operand.type
   if (isFloat(source) && isInteger(target)) return prestoCast(call('round half even', operand), target)
+  if (source.kind === 'char' && target.kind === 'varchar') {
+    return prestoCast(call('rtrim', prestoCast(operand, VARCHAR), literal(VARCHAR, ' ')), target)
+  }
   if (isText(source) && target.kind === 'varbinary') throw notSupported('A cast from text to bytea')
   const isWrittenDifferently =
     isFloat(source) || isInterval(source) || ['date', 'timestamp', 'varbinary'].includes(source.kind)

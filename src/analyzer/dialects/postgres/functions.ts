@@ -11,7 +11,7 @@ import {
   MAX_DECIMAL_PRECISION,
   VARCHAR,
 } from '../../../types/index.js'
-import { adopt, and, call, caseOf, coalesce, convert, not, unify } from '../../typing.js'
+import { adopt, and, call, caseOf, coalesce, convert, isPresent, unify } from '../../typing.js'
 import type { AggregateLowering, Lowering } from '../dialect.js'
 import { asText } from './casts.js'
 import { extract } from './extract.js'
@@ -37,7 +37,7 @@ export const FUNCTIONS: Record<string, string | Lowering> = {
   log: (args) => (args.length === 1 ? call('log10', ...args) : undefined),
 
   concat(args) {
-    const parts = args.map((arg) => coalesce(arg.type.kind === 'boolean' ? initial(arg) : asText(arg), text('')))
+    const parts = args.map((arg) => coalesce(printed(arg), text('')))
     return parts.length === 1 ? parts[0] : call('concat', ...parts)
   },
   length: asInteger('length'),
@@ -88,10 +88,12 @@ export const AGGREGATES: Record<string, AggregateLowering> = {
 }
 
 const numeric = (operand: Expr): Expr => convert(operand, asDecimal(operand.type) ?? operand.type)
-const isPresent = (operand: Expr): Expr => not(call('is null', operand))
 
-/** A boolean as `t` or `f`. */
-const initial = (operand: Expr): Expr => call('substr', asText(operand), ONE, ONE)
+/** As a result shows it, which unlike a cast keeps a char's padding and makes a boolean `t` or `f`. */
+function printed(operand: Expr): Expr {
+  if (operand.type.kind === 'char') return convert(operand, VARCHAR)
+  return operand.type.kind === 'boolean' ? call('substr', asText(operand), ONE, ONE) : asText(operand)
+}
 
 function refused(name: string): Lowering {
   return () => {
@@ -100,7 +102,7 @@ function refused(name: string): Lowering {
 }
 
 function asInteger(name: string): Lowering {
-  return (args) => convert(call(name, ...args), INTEGER)
+  return (args) => convert(call(name, ...args.map((arg) => (isText(arg.type) ? asText(arg) : arg))), INTEGER)
 }
 
 /** Takes off only spaces, where Presto takes off any white space. */

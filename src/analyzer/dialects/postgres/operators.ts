@@ -11,7 +11,7 @@ import {
   MAX_DECIMAL_PRECISION,
   VARCHAR,
 } from '../../../types/index.js'
-import { adopt, and, call, caseOf, coalesce, convert } from '../../typing.js'
+import { adopt, and, call, caseOf, coalesce, convert, isPresent, not } from '../../typing.js'
 import type { Lowering } from '../dialect.js'
 import { asText } from './casts.js'
 import { isFloat, isInterval, isText, TIMESTAMP } from './types.js'
@@ -22,13 +22,10 @@ const QUOTIENT_SCALE = 16
 const DAY = literal(VARCHAR, 'day')
 const BACKSLASH = literal(VARCHAR, '\\')
 
-const widening =
-  (operator: string): Lowering =>
-  (args) =>
-    call(operator, ...widenReal(args))
+const COMPARISONS = ['=', '<>', '<', '<=', '>', '>=', 'is distinct from']
 
 export const OPERATORS: Record<string, Lowering> = {
-  ...Object.fromEntries(['=', '<>', '<', '<=', '>', '>=', 'is distinct from'].map((name) => [name, widening(name)])),
+  ...Object.fromEntries(COMPARISONS.map((operator) => [operator, comparison(operator)])),
 
   '+'([left, right]) {
     const [date, other] = right.type.kind === 'date' ? [right, left] : [left, right]
@@ -76,6 +73,22 @@ export const OPERATORS: Record<string, Lowering> = {
     const hasNoEscapes = pattern.kind === 'literal' && !String(pattern.value).includes('\\')
     return hasNoEscapes ? undefined : call('like', text, pattern, BACKSLASH)
   },
+}
+
+function comparison(operator: string): Lowering {
+  return (args, reuse) => {
+    // NaN equals itself and exceeds all else, just as true does. Only a literal is caught, or no float could be a key.
+    if (args.some((arg) => arg.kind === 'literal' && Number.isNaN(arg.value))) {
+      return call(operator, ...args.map((arg) => call('is_nan', arg)))
+    }
+    if ((operator === '=' || operator === '<>') && args.every(({ type }) => type.kind === 'array')) {
+      // Inside arrays, NULL equals NULL.
+      const arrays = args.map(reuse)
+      const differ = call('is distinct from', ...arrays)
+      return caseOf([[and(arrays.map(isPresent)), operator === '=' ? not(differ) : differ]])
+    }
+    return call(operator, ...widenReal(args))
+  }
 }
 
 export function divide(dividend: Expr, divisor: Expr): Expr {
