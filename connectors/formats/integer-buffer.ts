@@ -88,10 +88,7 @@ export class IntegerBuffer {
     }
     for (; digits > 0; digits -= DIGITS_PER_STEP) {
       const divisor = 10 ** Math.min(digits, DIGITS_PER_STEP)
-      const half = digits > DIGITS_PER_STEP ? divisor : divisor / 2
-      for (let at = 0; at < end; at += width) {
-        if (floorDivide(limbs, at, width, divisor) >= half) multiplyAdd(limbs, at, width, 1, 1)
-      }
+      divide(limbs, end, width, divisor, digits > DIGITS_PER_STEP ? 0 : divisor / 2)
     }
   }
 
@@ -139,14 +136,18 @@ export function multiplyAdd(limbs: Int32Array, at: number, width: number, factor
   }
 }
 
-/** In place, for a divisor of at most `DIGITS_PER_STEP` digits. Returns the remainder, which is never negative. */
-function floorDivide(limbs: Int32Array, at: number, width: number, divisor: number): number {
-  let remainder = limbs[at + width - 1] >> 31
-  for (let l = width - 1; l >= 0; l--) {
-    const dividend = remainder * LIMB + (limbs[at + l] >>> 0)
-    const quotient = Math.floor(dividend / divisor)
-    limbs[at + l] = quotient
-    remainder = dividend - quotient * divisor
+/** Replaces each value by `floor((value + addend) / divisor)`, for a divisor of at most `DIGITS_PER_STEP` digits. */
+function divide(limbs: Int32Array, end: number, width: number, divisor: number, addend: number): void {
+  for (let at = 0; at < end; at += width) {
+    let remainder = limbs[at + width - 1] >> 31
+    for (let l = at + width - 1; l > at; l--) {
+      const dividend = remainder * LIMB + (limbs[l] >>> 0)
+      const quotient = Math.floor(dividend / divisor)
+      limbs[l] = quotient
+      remainder = dividend - quotient * divisor
+    }
+    const lowest = Math.floor((remainder * LIMB + (limbs[at] >>> 0) + addend) / divisor)
+    if (lowest < LIMB) limbs[at] = lowest
+    else multiplyAdd(limbs.fill(0, at, at + 1), at, width, 1, lowest)
   }
-  return remainder
 }

@@ -176,6 +176,8 @@ describe('Parquet values', () => {
     it('round halves of timestamps up', async () => {
       const nanos = [1_700_000_000_123_500_000n, -500_000n, -500_001n]
       expect(await convert(timestampIn('NANOS'), nanos, T.timestamp(3))).to.eql([1_700_000_000_124, 0, -1])
+      const carrying = [2n ** 32n * 1000n - 1n, -1n]
+      expect(await convert(timestampIn('MICROS'), carrying, T.timestamp(3))).to.eql([2 ** 32, 0])
       expect(await convert(timestampIn('MILLIS'), [-3n], T.timestamp(6))).to.eql([-3000])
     })
 

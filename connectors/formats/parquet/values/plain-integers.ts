@@ -93,10 +93,28 @@ export function appendBigEndian(into: IntegerBuffer, from: Cursor, count: number
   const at = from.take(count * size)
   const loop = size <= 4 ? narrowBigEndianUpTo4 : size <= 8 ? narrowBigEndianUpTo8 : narrowBigEndianOver8
   if (tryNarrow(into, loop, view, at, size, count)) return
-  const start = into.reserve(count, size <= 8 ? 2 : 4)
-  const { limbs, width } = into
-  for (let i = 0; i < count; i++) readBigEndian(view, at + i * size, size, limbs, start + i * width, width)
+  if (!tryTwoLimbs(into, view, at, size, count)) {
+    const start = into.reserve(count, size <= 8 ? 2 : 4)
+    const { limbs, width } = into
+    for (let i = 0; i < count; i++) readBigEndian(view, at + i * size, size, limbs, start + i * width, width)
+  }
   into.length += count
+}
+
+/** Sums of money outgrow one limb far more often than two. */
+function tryTwoLimbs(into: IntegerBuffer, view: DataView, at: number, size: number, count: number): boolean {
+  if (into.width > 2 || size <= 4 || (size > 8 && size < 12)) return false
+  const start = into.reserve(count, 2)
+  const { limbs } = into
+  const highAt = Math.max(size - 8, 0)
+  const overlap = Math.max(64 - 8 * size, 0)
+  for (let out = start, end = start + 2 * count; out < end; out += 2, at += size) {
+    limbs[out] = view.getInt32(at + size - 4)
+    const high = (limbs[out + 1] = view.getInt32(at + highAt) >> overlap)
+    for (let rest = highAt; rest > 0; rest -= 4)
+      if (view.getInt32(at + Math.max(rest - 4, 0)) !== high >> 31) return false
+  }
+  return true
 }
 
 /** Decimals as BYTE_ARRAY. */
