@@ -49,9 +49,11 @@ export function report(
     [...queries.map((query) => row(query, (engine) => medianOf(engine, query))), row('geomean', meanOf)],
   )
 
-  const isWholeSuite = queries.length === Object.keys(workload.dataset.queries).length
-  const verdicts = (isWholeSuite && engines.has('trino') ? ours : []).map((own) => {
-    const [ratio, bar] = [meanOf('trino') / meanOf(own), workload.bars[own]]
+  const isComplete = engines.has('trino') && queries.length === Object.keys(workload.dataset.queries).length
+  const verdicts = ours.flatMap((own) => {
+    const bar = workload.bars?.[own]
+    if (!bar || !isComplete) return []
+    const ratio = meanOf('trino') / meanOf(own)
     return `- ${own}: ${ratio.toFixed(2)}x Trino, which ${ratio >= bar ? 'meets' : 'MISSES'} the bar of ${bar}x`
   })
 

@@ -4,7 +4,8 @@ import type { Dataset } from '../conformance/tpch/dataset.js'
 export interface Workload {
   readonly title: string
   readonly dataset: Dataset
-  readonly bars: { readonly cold: number; readonly warm: number }
+  /** Absent at a size of data that the bars were not set for. */
+  readonly bars?: { readonly cold: number; readonly warm: number }
 }
 
 export type Suite = (scale: number) => Promise<Workload>

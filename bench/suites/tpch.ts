@@ -4,5 +4,5 @@ import type { Suite } from '../workload.js'
 export const tpch: Suite = async (scale) => ({
   title: `TPC-H at scale ${scale}, Snappy Parquet written by Trino`,
   dataset: await tpchDataset(scale),
-  bars: { cold: 2, warm: 5 },
+  bars: scale === 1 ? { cold: 2, warm: 5 } : undefined,
 })

@@ -9,9 +9,9 @@ const SHARED = path.join(CHECKOUT, '..', 'shared')
 
 /** For each folder of case files, the protocols that it is about and the files of which every case passes. */
 const COVERED: Record<string, { protocols: string[]; files: string[] }> = {
-  presto: { protocols: ['presto', 'trino'], files: ['decimals'] },
-  'presto-only': { protocols: ['presto'], files: [] },
-  'trino-only': { protocols: ['trino'], files: [] },
+  presto: { protocols: ['presto', 'trino'], files: ['queries'] },
+  'presto-only': { protocols: ['presto'], files: ['casts', 'joins', 'numbers'] },
+  'trino-only': { protocols: ['trino'], files: ['casts'] },
   postgres: { protocols: ['postgres'], files: [] },
   lake: { protocols: ['trino'], files: [] },
 }
