@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { query } from '../clients/http.js'
-import { CACHE, type Properties, scratchFolder, writeCatalogs, writeProperties } from './folders.js'
+import { CACHE, CHECKOUT, type Properties, scratchFolder, writeCatalogs, writeProperties } from './folders.js'
 import { condaServer, systemProgram } from './install.js'
 import { freePort, HOST, type Service, startService } from './processes.js'
 
@@ -42,7 +42,8 @@ const JVM_OPTIONS = [
 interface Distribution {
   readonly flavor: 'presto' | 'trino'
   readonly home: string
-  readonly mainClass: string
+  /** What `java` runs. */
+  readonly main: readonly string[]
   readonly jvmOptions?: readonly string[]
   readonly jarsAhead?: readonly string[]
   readonly config?: Properties
@@ -51,7 +52,7 @@ interface Distribution {
 }
 
 async function startCoordinator(distribution: Distribution, options: CoordinatorOptions): Promise<Coordinator> {
-  const { flavor, home, mainClass, jvmOptions = [], jarsAhead = [], config, catalogs } = distribution
+  const { flavor, home, main, jvmOptions = [], jarsAhead = [], config, catalogs } = distribution
   const { port = await freePort(), heap = '4G' } = options
   const folder = scratchFolder(flavor)
   mkdirSync(path.join(folder, 'plugin'))
@@ -82,7 +83,7 @@ async function startCoordinator(distribution: Distribution, options: Coordinator
       '-Dconfig=etc/config.properties',
       '-cp',
       classPath,
-      mainClass,
+      ...main,
     ],
     cwd: folder,
     // The port answers well before the node has announced itself as a worker.
@@ -105,7 +106,7 @@ export async function startTrino(options: CoordinatorOptions = {}): Promise<Coor
     },
   }
   const home = await trinoHome()
-  return startCoordinator({ flavor: 'trino', home, mainClass: 'io.trino.server.TrinoServer', catalogs }, options)
+  return startCoordinator({ flavor: 'trino', home, main: ['io.trino.server.TrinoServer'], catalogs }, options)
 }
 
 const OPENED_TO_PRESTO = [
@@ -128,15 +129,11 @@ export async function startPresto(options: CoordinatorOptions = {}): Promise<Coo
   const distribution: Distribution = {
     flavor: 'presto',
     home: await prestoHome(),
-    mainClass: 'com.facebook.presto.server.PrestoServer',
+    main: [path.join(CHECKOUT, 'conformance', 'peers', 'OnLoopback.java'), 'com.facebook.presto.server.PrestoServer'],
     jarsAhead: asm.map((jar) => path.join(trinoLib, jar)),
     jvmOptions: [
       ...OPENED_TO_PRESTO.map((name) => `--add-opens=java.base/java.${name}=ALL-UNNAMED`),
-      // Unless it finds a JMX agent running, Presto starts one on every interface.
-      `-Dcom.sun.management.jmxremote.port=${await freePort()}`,
-      `-Dcom.sun.management.jmxremote.host=${HOST}`,
-      '-Dcom.sun.management.jmxremote.authenticate=false',
-      '-Dcom.sun.management.jmxremote.ssl=false',
+      '-Djava.net.preferIPv4Stack=true',
     ],
     config: { 'discovery-server.enabled': true, 'nested-data-serialization-enabled': false },
     catalogs: { tpch: { 'connector.name': 'tpch' } },
