@@ -15,6 +15,7 @@ import {
   countCodePoints,
   formatScientific,
   formatValue,
+  parseDecimal,
   parseValue,
   shortestReal,
   skipCodePoints,
@@ -79,9 +80,16 @@ export function castToText(format: (from: Type, value: SqlValue, to: Type) => st
 /** Casts leave out the sign that results show before a year past 9999. */
 export const plainText = (type: Type, value: SqlValue): string => formatValue(type, value).replace(/^\+/, '')
 
+/** Fewer than it takes to tell all reals apart, but all that Trino writes. */
+function sevenDigits(real: number): number {
+  if (real === 0 || !Number.isFinite(real)) return real
+  const [mantissa, exponent] = shortestReal(real).toExponential().split('e')
+  return Number(`${parseDecimal(mantissa, 8, 6)}e${Number(exponent) - 6}`)
+}
+
 function trinoText(type: Type, value: SqlValue): string {
   if (type.kind === 'double') return formatScientific(value as number)
-  if (type.kind === 'real') return formatScientific(shortestReal(value as number))
+  if (type.kind === 'real') return formatScientific(sevenDigits(value as number))
   return type.kind === 'date' ? plainText(type, value) : formatValue(type, value)
 }
 

@@ -1,7 +1,10 @@
 import {
   arrayLiteral,
+  asExact,
   box,
+  exact,
   js,
+  narrowValue,
   nullValue,
   onlyWhen,
   unbox,
@@ -12,12 +15,14 @@ import {
 } from '../codegen/index.js'
 import { SqlError } from '../errors/index.js'
 import { childTypes, isNumeric, physicalOf, sameType, typeName, type MapType, type Type } from '../types/index.js'
-import { dayOfTimestamp, rescaleTimestamp, timestampAt, type Exact, type SqlValue } from '../values/index.js'
+import { rescaleTimestamp, ticksPerDay, type Exact, type SqlValue } from '../values/index.js'
+import { NARROW_BITS } from '../vector/index.js'
 import { booleanToNumber, keepsNumber, numberToBoolean, numericCast } from './cast-numbers.js'
 import { keepsBytes, scalarToText, textToScalar, textToText } from './cast-text.js'
 import { repeatedKey } from './collections.js'
+import { emitDays } from './datetime-fields.js'
 import { precisionOf } from './intervals.js'
-import { checked } from './numeric.js'
+import { emitChecked } from './numeric.js'
 
 /** Emits the cast of a value that is not NULL. */
 export type Cast = (g: Emitter, value: Value, from: Type, to: Type) => Value
@@ -70,18 +75,19 @@ function scalarCast(from: Type, to: Type): Cast | undefined {
   return isNumeric(from) && to.kind === 'boolean' ? numberToBoolean : undefined
 }
 
-function convertDatetime(value: Exact, from: Type, to: Type): Exact {
-  const convert = () => {
-    if (from.kind !== 'timestamp') return timestampAt(Number(value), 0, precisionOf(to))
-    return to.kind === 'timestamp'
-      ? rescaleTimestamp(value, from.precision, to.precision)
-      : dayOfTimestamp(value, from.precision)
+const datetimeCast: Cast = (g, value, from, to) => {
+  const convert = (): Value => {
+    if (to.kind === 'date') return narrowValue(to, emitDays(g, value, from), NARROW_BITS)
+    const precision = precisionOf(to)
+    if (from.kind === 'date')
+      return exact.multiply(g, asExact(value), exact.exactLiteral(g, to, ticksPerDay(precision)))
+    const own = precisionOf(from)
+    if (precision > own) return exact.rescale(g, asExact(value), precision - own)
+    const rounded = g.call(rescaleTimestamp, box(g, value) as Code<Exact>, js`${own}`, js`${precision}`)
+    return exact.fromBoxedExact(g, to, rounded, asExact(value).bits)
   }
-  return checked(convert(), to)
+  return emitChecked(g, asExact(convert()), to)
 }
-
-const datetimeCast: Cast = (g, value, from, to) =>
-  unbox(g, to, g.call(convertDatetime, box(g, value) as Code<Exact>, g.bind(from), g.bind(to)))
 
 function checkKeys(type: MapType, entries: SqlValue): void {
   const keys = (entries as readonly (readonly SqlValue[])[]).map(([key]) => key)

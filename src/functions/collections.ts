@@ -118,23 +118,10 @@ function prepareMap(site: CallSite) {
   }
 }
 
-/** A NULL element is added like any other; a NULL array gives NULL. */
 export const ARRAY_CONCATENATIONS: ScalarOverload[] = [
   { args: [ARRAY, ARRAY], variadic: true, returns: ARRAY, impl: (...arrays: Items[]) => arrays.flat() },
-  {
-    args: [ARRAY, T],
-    returns: ARRAY,
-    acceptsNulls: true,
-    nullable: true,
-    impl: (array: Items | null, last: SqlValue) => array && [...array, last],
-  },
-  {
-    args: [T, ARRAY],
-    returns: ARRAY,
-    acceptsNulls: true,
-    nullable: true,
-    impl: (first: SqlValue, array: Items | null) => array && [first, ...array],
-  },
+  { args: [ARRAY, T], returns: ARRAY, impl: (array: Items, last: SqlValue) => [...array, last] },
+  { args: [T, ARRAY], returns: ARRAY, impl: (first: SqlValue, array: Items) => [first, ...array] },
 ]
 
 export const COLLECTIONS = [

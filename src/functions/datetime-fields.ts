@@ -1,4 +1,4 @@
-import { asExact, box, exact, js, narrowValue, type Code, type Emitter, type Value } from '../codegen/index.js'
+import { box, js, narrowValue, type Code, type Emitter, type Value } from '../codegen/index.js'
 import { BIGINT, DATE, INTERVAL_DAY_TO_SECOND, INTERVAL_YEAR_TO_MONTH, type Type } from '../types/index.js'
 import {
   dayOfMonth,
@@ -20,6 +20,7 @@ import {
 } from '../values/index.js'
 import { scalar, type ScalarOverload } from './declare.js'
 import { precisionOf } from './intervals.js'
+import { toNumber } from './numeric.js'
 import { ANY_TIMESTAMP } from './overloads.js'
 
 /** The fields of dates, timestamps and intervals, each in a lane as narrow as its range. */
@@ -30,9 +31,12 @@ function emitUnits(g: Emitter, ticks: Value, ticksPerUnit: Exact): Code<number> 
   return g.constant(js`Number(${g.call(divideFloor, box(g, ticks) as Code<Exact>, g.bind(ticksPerUnit))})`)
 }
 
-export function dateField(field: (days: number) => number, bits: number): ScalarOverload[] {
-  const emitDays = (g: Emitter, value: Value, type: Type) =>
-    type.kind === 'date' ? exact.toDouble(g, asExact(value)) : emitUnits(g, value, ticksPerDay(precisionOf(type)))
+/** The day on which a date or a timestamp lies. */
+export function emitDays(g: Emitter, value: Value, type: Type): Code<number> {
+  return type.kind === 'date' ? toNumber(g, value) : emitUnits(g, value, ticksPerDay(precisionOf(type)))
+}
+
+function dateField(field: (days: number) => number, bits: number): ScalarOverload[] {
   return [DATE, ANY_TIMESTAMP].map((type) => ({
     args: [type],
     returns: BIGINT,

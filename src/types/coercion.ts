@@ -106,7 +106,7 @@ export function canCoerce(from: Type, to: Type): boolean {
   return common !== undefined && sameType(common, to)
 }
 
-/** Whether `=`, GROUP BY and joins take the type. Sketches and geometries will be the first that they do not. */
+/** Whether `=`, GROUP BY and joins take the type. They take every scalar type that we have. */
 export function isComparable(type: Type): boolean {
   return childTypes(type).every(isComparable)
 }

@@ -58,8 +58,10 @@ export function shiftDigits(a: Exact, digits: number): Exact {
   return digits >= 0 ? multiplyExact(a, powerOfTen(digits)) : divideRounded(a, powerOfTen(-digits))
 }
 
+const POWERS_OF_TWO = Float64Array.from({ length: 128 }, (_, bits) => 2 ** bits)
+
 /** Whether `-(2 ** bits) <= a < 2 ** bits`. */
-export const fitsBits = (a: Exact, bits: number): boolean => a >= -(2 ** bits) && a < 2 ** bits
+export const fitsBits = (a: Exact, bits: number): boolean => a >= -POWERS_OF_TWO[bits] && a < POWERS_OF_TWO[bits]
 
 export const fitsDigits = (a: Exact, digits: number): boolean => absExact(a) < powerOfTen(digits)
 

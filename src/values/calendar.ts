@@ -56,7 +56,10 @@ export function daysInMonth(year: number, month: number): number {
 }
 
 /** Months from January of the year 0. */
-export const monthNumber = (days: number): number => 12 * yearOf(days) + monthOf(days) - 1
+export function monthNumber(days: number): number {
+  const civil = packedCivil(days)
+  return 12 * Math.floor(civil / 512) + ((civil >> 5) & 15) - 1
+}
 
 /** The given day of a month that `monthNumber` counts, or the month's last day if it is too short. */
 export function dayInMonth(number: number, day: number): number {
@@ -85,6 +88,7 @@ export const timestampAt = (days: number, time: Exact, precision: number): Exact
 
 /** Unlike a decimal's, a timestamp's half rounds to the later side also before 1970. */
 export function rescaleTimestamp(ticks: Exact, from: number, to: number): Exact {
-  if (to >= from) return multiplyExact(ticks, powerOfTen(to - from))
+  if (to === from) return ticks
+  if (to > from) return multiplyExact(ticks, powerOfTen(to - from))
   return divideFloor(addExact(ticks, multiplyExact(5, powerOfTen(from - to - 1))), powerOfTen(from - to))
 }
