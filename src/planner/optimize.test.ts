@@ -96,6 +96,27 @@ describe('the order of joins', () => {
   })
 })
 
+describe('an aggregate over a join', () => {
+  const sizes = { f: [1e7, 1e4], d: [1e4] }
+
+  it('groups the facts by the key before it joins them to the text that names the groups', async () => {
+    expect(await orderOf('SELECT ds, sum(f2), count(*) FROM f JOIN d ON f1 = d1 GROUP BY ds', sizes)).to.match(
+      /sum\(f\)/,
+    )
+    expect(await orderOf('SELECT ds, count(f2) FROM d LEFT JOIN f ON f1 = d1 GROUP BY ds', sizes)).to.match(/sum\(f\)/)
+  })
+
+  const NEAR_MISSES = {
+    'the key is nearly unique': 'SELECT ds, sum(f2) FROM f JOIN d ON f3 = d1 GROUP BY ds',
+    'an argument can fail': 'SELECT ds, sum(1 / f2) FROM f JOIN d ON f1 = d1 GROUP BY ds',
+    'it counts padded rows': 'SELECT ds, count(f2), count(*) FROM d LEFT JOIN f ON f1 = d1 GROUP BY ds',
+    'the facts may be padded too': 'SELECT ds, count(*) FROM f FULL JOIN d ON f1 = d1 GROUP BY ds',
+  }
+  for (const [reason, sql] of Object.entries(NEAR_MISSES)) {
+    it(`stays above if ${reason}`, async () => expect(await orderOf(sql, sizes)).not.to.match(/sum\(f\)/))
+  }
+})
+
 describe('a scan', () => {
   const scanOf = async (sql) => nodesOf((await optimized(sql)).plan).find(({ kind }) => kind === 'scan')
 

@@ -10,7 +10,7 @@ import { limitExistenceTest, summarizeExistenceTest } from './rules/existence.js
 import * as filters from './rules/filters.js'
 import * as joins from './rules/joins.js'
 import * as limits from './rules/limits.js'
-import { mergeProjects } from './rules/projects.js'
+import { mergeProjectIntoAggregate, mergeProjects } from './rules/projects.js'
 import { adviseScan } from './rules/scans.js'
 import { inferAcrossJoin } from './rules/transitive.js'
 import { simplifyExpressions } from './simplify/index.js'
@@ -43,6 +43,7 @@ const TIDY = [
   empty.removeEmptyJoin,
   empty.removeEmptyUnionInputs,
   mergeProjects,
+  mergeProjectIntoAggregate,
   limits.dropTrivialSort,
   limits.dropUnseenSort,
   limits.limitSort,
@@ -69,7 +70,7 @@ export async function optimize({ plan, columns }: Query, context: PlannerContext
   }
   plan = topDown(plan, PUSH_FILTERS, context)
   plan = pruneColumns(bottomUp(pruneColumns(plan, columns), TIDY, context), columns)
-  if (has(plan, 'join')) plan = reorderJoins(plan, await fetchStatistics(plan, context.signal))
+  if (has(plan, 'join')) plan = reorderJoins(plan, await fetchStatistics(plan, context.signal), context.columns)
   plan = bottomUp(plan, [filters.mergeFilterIntoJoin, dropRepeatedConditions, ...LOWER], context)
   return { plan, columns }
 }

@@ -1,3 +1,5 @@
+import { physicalOf, type Type } from '../../types/index.js'
+
 /** What the executor's steps take, in nanoseconds a row. Only their ratios matter. */
 
 /** A table of up to this many rows stays in the processor's caches. */
@@ -6,9 +8,13 @@ const CACHED_ROWS = 50_000
 /** Grows from 0 for a table that is cached to 1 for one in which every look-up misses. */
 const missRate = (tableRows: number): number => Math.max(0, 1 - CACHED_ROWS / tableRows)
 
-export const buildCost = (tableRows: number): number => 15 + 15 * missRate(tableRows)
+export const insertCost = (tableRows: number): number => 15 + 15 * missRate(tableRows)
 export const probeCost = (tableRows: number): number => 3 + 12 * missRate(tableRows)
 export const groupCost = (groups: number): number => 8 + 20 * missRate(groups)
+
+/** For each key. Text with few values is grouped by its dictionary's codes; any other is hashed and compared whole. */
+export const groupKeyCost = (type: Type, distinct: number): number =>
+  physicalOf(type) === 'nested' || (physicalOf(type) === 'bytes' && distinct > 256) ? 60 : 2
 
 /** Testing a pair of rows on a condition that is no key. */
 export const PAIR_COST = 3

@@ -6,8 +6,8 @@ import type { Scan } from '../plan.js'
 /** Guesses about a plan's rows. They steer the choice between plans, and never decide a result. */
 export interface Estimate {
   readonly rows: number
-  /** Nanoseconds of the work so far that is in proportion to the rows scanned, and so can be filtered away. */
-  readonly work: number
+  /** In nanoseconds, leaving out what every plan pays alike, such as reading the tables. */
+  readonly cost: number
   /** By id. Nothing is known of a column that is not here. */
   readonly columns: ReadonlyMap<number, ColumnEstimate>
 }
@@ -26,18 +26,24 @@ export interface ColumnEstimate {
   readonly nullFraction: number
   /** In the column's own units. */
   readonly range?: { readonly min: number; readonly max: number }
-  /** Whether a join's filter on the column would reach a scan. */
-  readonly isScanned: boolean
+  /**
+   * The part of the plan's cost that is saved if a join's filter on this column drops every row as it is scanned.
+   * Absent if no such filter would reach a scan.
+   */
+  readonly avoidableCost?: number
 }
 
-export const NO_STATISTICS: Estimate = { rows: 1e6, work: 0, columns: new Map() }
+export const NO_STATISTICS: Estimate = { rows: 1e6, cost: 0, columns: new Map() }
+
+export const sum = (terms: readonly number[]): number => terms.reduce((a, b) => a + b, 0)
+export const product = (factors: readonly number[]): number => factors.reduce((a, b) => a * b, 1)
 
 export function estimateScan({ columns }: Scan, statistics: TableStatistics): Estimate {
   const rows = Math.max(1, statistics.rows)
   const estimates = columns.map(
     ({ id, name, type }) => [id, scanned(type, statistics.columns.get(name) ?? {}, rows)] as const,
   )
-  return { rows, work: 0, columns: new Map(estimates) }
+  return { rows, cost: 0, columns: new Map(estimates) }
 }
 
 function scanned(type: Type, statistics: ColumnStatistics, rows: number): ColumnEstimate {
@@ -48,7 +54,15 @@ function scanned(type: Type, statistics: ColumnStatistics, rows: number): Column
   const population = Math.max(1, Math.min(ceiling, statistics.distinct ?? Infinity))
   const isGuess = statistics.distinct === undefined && span === undefined
   const nullFraction = statistics.nullFraction ?? 0
-  return { population, ceiling, isGuess, distinct: population, tableRows: rows, nullFraction, range, isScanned: true }
+  return { population, ceiling, isGuess, distinct: population, tableRows: rows, nullFraction, range, avoidableCost: 0 }
+}
+
+/** A column that no filter reaches stays so. */
+export function withAvoidableCost(
+  column: ColumnEstimate,
+  change: (before: number) => number | undefined,
+): ColumnEstimate {
+  return column.avoidableCost === undefined ? column : { ...column, avoidableCost: change(column.avoidableCost) }
 }
 
 export function numberOf(value: SqlValue | undefined): number | undefined {
@@ -64,7 +78,6 @@ export function unknownColumn(rows: number): ColumnEstimate {
     distinct: rows,
     tableRows: rows,
     nullFraction: 0,
-    isScanned: false,
   }
 }
 
@@ -81,5 +94,5 @@ export function estimateExpr(expr: Expr, input: Estimate): ColumnEstimate {
   if (expr.type.kind === 'boolean') return { ...unknownColumn(2), isGuess: false }
   const read = columnsIn([expr])
   if (read.length !== 1) return unknownColumn(rows)
-  return { ...estimateExpr(read[0], input), isGuess: true, range: undefined, isScanned: false }
+  return { ...estimateExpr(read[0], input), isGuess: true, range: undefined, avoidableCost: undefined }
 }

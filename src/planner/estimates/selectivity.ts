@@ -80,8 +80,8 @@ function shareOfPoint({ population, isGuess }: ColumnEstimate): number {
 }
 
 function shareOfRows(test: ColumnTest, column: ColumnEstimate): number {
-  // A column that statistics do not cover, such as one that an outer join pads, may well have NULLs.
-  const nulls = test.domain.nullAllowed ? column.nullFraction || (column.isScanned ? 0 : PATTERN) : 0
+  // A column that statistics do not cover may well have NULLs.
+  const nulls = test.domain.nullAllowed ? column.nullFraction || (column.range ? 0 : PATTERN) : 0
   return nulls + (1 - column.nullFraction) * shareOfValues(test, column)
 }
 

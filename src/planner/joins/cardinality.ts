@@ -1,3 +1,4 @@
+import { product } from '../estimates/estimate.js'
 import { indexOfLast, isSubset, type Attachment, type Edges, type Operand, type Relations } from './edges.js'
 
 /** At least this share of rows is taken to survive an anti join, however sure the statistics are that all match. */
@@ -61,7 +62,7 @@ export class Cardinalities {
   }
 
   /** How many rows of an attached relation have the keys of one left row. */
-  candidatesPerRow({ keys }: Attachment, index: number): number {
+  #candidatesPerRow({ keys }: Attachment, index: number): number {
     const { rows } = this.edges.estimates[index]
     if (keys.length === 0) return rows
     return (
@@ -75,7 +76,7 @@ export class Cardinalities {
 
   #growth(attachment: Attachment, index: number, leftRows: number): number {
     const { join, keys, selectivity } = attachment
-    const matches = this.candidatesPerRow(attachment, index) * selectivity
+    const matches = this.#candidatesPerRow(attachment, index) * selectivity
     const shareMatched = Math.min(1, matches, ...keys.map(([left, right]) => right.column.distinct / left.spread))
     switch (join.type) {
       case 'inner':
@@ -93,8 +94,6 @@ export class Cardinalities {
     }
   }
 }
-
-const product = (factors: readonly number[]): number => factors.reduce((a, b) => a * b, 1)
 
 function compositeSpread(spreads: readonly number[], [a, b]: readonly Operand[]): number {
   return Math.max(...spreads, Math.min(product(spreads), a.column.tableRows, b.column.tableRows))

@@ -68,7 +68,7 @@ export class Edges {
       if (attachment?.mark) this.#owners.set(attachment.mark.id, 1 << i)
       for (const [id, column] of estimates[i].columns) columns.set(id, column)
     })
-    this.#everything = { rows: Math.max(...estimates.map(({ rows }) => rows)), work: 0, columns }
+    this.#everything = { rows: Math.max(...estimates.map(({ rows }) => rows)), cost: 0, columns }
     this.attachments = graph.relations.map(({ attachment }, i) => attachment && this.#attach(attachment, 1 << i))
 
     const classes: Expr[][] = []

@@ -60,7 +60,7 @@ export function joinGraphOf(root: Join): JoinGraph {
   return { relations, renames, ...separateFailing(found, relations) }
 }
 
-function isReorderable(plan: Plan): boolean {
+export function isReorderable(plan: Plan): boolean {
   switch (plan.kind) {
     case 'filter':
       return !isVolatile(plan.predicate) && isReorderable(plan.input)

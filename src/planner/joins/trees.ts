@@ -1,6 +1,6 @@
 import { isInteger } from '../../types/index.js'
 import { SWAPPED } from '../build.js'
-import { buildCost, KEY_FILTER_COST, OUTPUT_COST, PAIR_COST, probeCost } from '../estimates/costs.js'
+import { insertCost, KEY_FILTER_COST, OUTPUT_COST, PAIR_COST, probeCost } from '../estimates/costs.js'
 import type { JoinType } from '../plan.js'
 import { Cardinalities } from './cardinality.js'
 import { indexOfLast, isSingle, isSubset, type Attachment, type Edges, type Operand } from './edges.js'
@@ -17,7 +17,7 @@ interface Leaf {
   readonly left?: undefined
 }
 
-export interface Fork extends Omit<Leaf, 'left'> {
+interface Shape {
   readonly type: JoinType
   readonly left: Tree
   readonly right: Tree
@@ -26,6 +26,9 @@ export interface Fork extends Omit<Leaf, 'left'> {
   readonly keys: readonly (readonly Operand[])[]
   /** Whether anything relates the two sides. */
   readonly isLinked: boolean
+}
+
+export interface Fork extends Omit<Leaf, 'left'>, Shape {
   readonly buildCost: number
   /** For the left rows that pass the key filter, and the rows that they make. */
   readonly streamCost: number
@@ -35,10 +38,13 @@ export interface Fork extends Omit<Leaf, 'left'> {
 /** The executor drops a share of one left relation's rows as it scans them, since the built side lacks their key. */
 interface KeyFilter {
   readonly target: Relations
+  /** Within that relation. */
+  readonly avoidableCost: number
   readonly passing: number
 }
 
-const FILTERS_LEFT_SIDE: ReadonlySet<JoinType> = new Set(['inner', 'semi', 'right', 'rightSemi', 'rightAnti'])
+const KEEPS_RIGHT_ROWS: ReadonlySet<JoinType> = new Set(['right', 'rightSemi', 'rightAnti'])
+const FILTERS_LEFT_SIDE: ReadonlySet<JoinType> = new Set(['inner', 'semi', ...KEEPS_RIGHT_ROWS])
 
 /** Keys that lie far apart make a weaker filter, so of two equal plans the one that needs it less is better. */
 const TRUST_IN_KEY_FILTERS = 0.9
@@ -49,7 +55,7 @@ export class TreeBuilder {
 
   constructor(readonly edges: Edges) {
     this.#cardinalities = new Cardinalities(edges)
-    this.leaves = edges.estimates.map(({ rows, work }, i) => ({ relations: 1 << i, rows, cost: work }))
+    this.leaves = edges.estimates.map(({ rows, cost }, i) => ({ relations: 1 << i, rows, cost }))
   }
 
   /** The cheaper way round. Undefined if the two may not be joined, or only as a cross product that is not allowed. */
@@ -103,45 +109,26 @@ export class TreeBuilder {
     return keys
   }
 
-  #fork({
-    type,
-    left,
-    right,
-    attachment,
-    keys,
-    isLinked,
-  }: Pick<Fork, 'type' | 'left' | 'right' | 'attachment' | 'keys' | 'isLinked'>): Fork {
+  #fork({ type, left, right, attachment, keys, isLinked }: Shape): Fork {
     const relations = left.relations | right.relations
     const rows = this.#cardinalities.rowsOf(relations)
     const keyFilter = FILTERS_LEFT_SIDE.has(type) ? this.#bestKeyFilter(keys, right) : undefined
     const probes = left.rows * (keyFilter?.passing ?? 1)
     const pairs = keys.length === 0 ? left.rows * right.rows : 0
     const streamCost = probes * probeCost(right.rows) + pairs * PAIR_COST + rows * OUTPUT_COST
-    const build = right.rows * buildCost(right.rows)
-    const cost = left.cost + right.cost + build + streamCost - (keyFilter ? this.#netSaving(keyFilter, left) : 0)
-    return {
-      relations,
-      rows,
-      cost,
-      type,
-      left,
-      right,
-      attachment,
-      keys,
-      isLinked,
-      buildCost: build,
-      streamCost,
-      keyFilter,
-    }
+    const buildCost = right.rows * insertCost(right.rows)
+    const cost = left.cost + right.cost + buildCost + streamCost - (keyFilter ? this.#netSaving(keyFilter, left) : 0)
+    return { relations, rows, cost, type, left, right, attachment, keys, isLinked, buildCost, streamCost, keyFilter }
   }
 
   #bestKeyFilter(keys: Fork['keys'], right: Tree): KeyFilter | undefined {
     let best: KeyFilter | undefined
     for (const [probe, built] of keys) {
-      const { expr, column } = probe
-      if (!column.isScanned || !(isInteger(expr.type) || expr.type.kind === 'date')) continue
+      const { type } = probe.expr
+      const { avoidableCost } = probe.column
+      if (avoidableCost === undefined || !(isInteger(type) || type.kind === 'date')) continue
       const passing = Math.min(1, this.#distinctIn(built, right) / Math.max(probe.spread, built.spread))
-      if (passing < (best?.passing ?? 1)) best = { target: probe.relations, passing }
+      if (passing < (best?.passing ?? 1)) best = { target: probe.relations, avoidableCost, passing }
     }
     return best
   }
@@ -157,9 +144,9 @@ export class TreeBuilder {
     return distinct
   }
 
-  #netSaving({ target, passing }: KeyFilter, tree: Tree): number {
+  #netSaving({ target, avoidableCost, passing }: KeyFilter, tree: Tree): number {
     const tested = this.leaves[indexOfLast(target)].rows
-    return TRUST_IN_KEY_FILTERS * (1 - passing) * costInProportionTo(target, tree) - tested * KEY_FILTER_COST
+    return TRUST_IN_KEY_FILTERS * (1 - passing) * avoidableIn(tree, target, avoidableCost) - tested * KEY_FILTER_COST
   }
 }
 
@@ -169,16 +156,18 @@ function facing(operands: readonly Operand[], left: Tree, right: Tree): Operand[
   return a && b && [a, b]
 }
 
-/** The part of a tree's cost that would vanish with the rows of one of its relations. */
-function costInProportionTo(relation: Relations, tree: Tree): number {
-  if (!tree.left) return tree.cost
-  const { left, right, keyFilter } = tree
+/** The part of a tree's cost that would vanish with the rows of one relation, given that part of the relation's own. */
+export function avoidableIn(tree: Tree, relation: Relations, ownCost: number): number {
+  if (!tree.left) return ownCost
+  const { type, left, right, keyFilter } = tree
   if (left.relations & relation) {
-    return costInProportionTo(relation, left) * (keyFilter?.passing ?? 1) + tree.streamCost
+    if (KEEPS_RIGHT_ROWS.has(type) || type === 'full') return 0
+    return avoidableIn(left, relation, ownCost) * (keyFilter?.passing ?? 1) + tree.streamCost
   }
-  if (tree.type !== 'inner') return 0
-  const filtered = keyFilter
-    ? costInProportionTo(keyFilter.target, left) * keyFilter.passing + tree.streamCost
+  if (type !== 'inner' && !KEEPS_RIGHT_ROWS.has(type)) return 0
+  // Fewer rows built make a sharper filter for the other side.
+  const streamed = keyFilter
+    ? avoidableIn(left, keyFilter.target, keyFilter.avoidableCost) * keyFilter.passing + tree.streamCost
     : tree.rows * OUTPUT_COST
-  return costInProportionTo(relation, right) + tree.buildCost + filtered
+  return avoidableIn(right, relation, ownCost) + tree.buildCost + streamed
 }

@@ -2,10 +2,17 @@ import { argsOf, type Expr } from '../../spi/index.js'
 import { definitionsOf } from '../build.js'
 import { isVolatile } from '../effects.js'
 import { substitute } from '../exprs.js'
+import type { Aggregate, Plan, Project } from '../plan.js'
 import { rule } from '../rule.js'
+import { exprsOf, mapExprs } from '../tree.js'
 
 /** Project(Project(x)) → Project(x), unless that would compute something twice. */
-export const mergeProjects = rule('project', (node) => {
+export const mergeProjects = rule('project', absorbProject)
+
+/** Likewise for an aggregate, which then sees the joins below it. */
+export const mergeProjectIntoAggregate = rule('aggregate', absorbProject)
+
+function absorbProject(node: Project | Aggregate): Plan | undefined {
   if (node.input.kind !== 'project') return undefined
   const definitions = definitionsOf(node.input.assignments)
   const used = new Set<number>()
@@ -13,9 +20,10 @@ export const mergeProjects = rule('project', (node) => {
     if (expr.kind !== 'column') return argsOf(expr).every(isInlinable)
     const definition = definitions.get(expr.id) ?? expr
     if (definition.kind === 'column' || definition.kind === 'literal') return true
-    return !used.has(expr.id) && !!used.add(expr.id) && !isVolatile(definition)
+    const isFirstUse = !used.has(expr.id)
+    used.add(expr.id)
+    return isFirstUse && !isVolatile(definition)
   }
-  if (!node.assignments.every(({ expr }) => isInlinable(expr))) return undefined
-  const assignments = node.assignments.map(({ column, expr }) => ({ column, expr: substitute(expr, definitions) }))
-  return { ...node, input: node.input.input, assignments }
-})
+  if (!exprsOf(node).every(isInlinable)) return undefined
+  return mapExprs({ ...node, input: node.input.input }, (expr) => substitute(expr, definitions))
+}

@@ -174,6 +174,10 @@ describe('rules for sorts, projections and aggregates', () => {
     fires: ['SELECT x * 2 y FROM (SELECT a1 + 1 x FROM a)', 'Project y := (a1 + 1) * 2 {a}'],
     spares: ['SELECT x * x FROM (SELECT a1 + 1 x FROM a)'],
   })
+  testRule(projects, 'mergeProjectIntoAggregate', {
+    fires: ['SELECT x FROM (SELECT a1 + 1 x FROM a) GROUP BY x', 'Aggregate by x := a1 + 1 {a}'],
+    spares: ['SELECT sum(x) FROM (SELECT random() x FROM a)'],
+  })
   testRule(distinct, 'expandDistinctCalls', {
     fires: [
       'SELECT a1 FROM a GROUP BY a1 HAVING sum(DISTINCT a2) > max(a3)',
