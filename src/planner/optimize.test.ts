@@ -30,6 +30,12 @@ describe('subqueries', () => {
     expect(await orderOf(sql, { b: [100] })).to.equal('(a semi b)')
   })
 
+  it('do not repeat one another in taking the outer values', async () => {
+    const subquery = '(SELECT max(b2) FROM b WHERE b1 < a1 GROUP BY b3)'
+    const { plan } = await optimized(`SELECT ${Array(10).fill(subquery)} FROM a`)
+    expect(nodesOf(plan).filter(({ kind }) => kind === 'scan')).to.have.length(21)
+  })
+
   it('take the outer values from the filtered rows', async () => {
     const { plan } = await optimized('SELECT a1 FROM a WHERE a3 = 1 AND 0 < (SELECT count(*) FROM b WHERE b1 < a1)')
     const scans = nodesOf(plan).filter((node) => node.kind === 'scan' && node.name.endsWith('.a'))
@@ -135,7 +141,14 @@ describe('a scan', () => {
     expect(columns.map(({ name }) => name)).to.deep.equal(['t1', 't3'])
   })
 
+  it('is filtered through a chain of projections only while that repeats little work', async () => {
+    const chain = (depth) => (depth === 0 ? 'SELECT td x FROM t' : `SELECT x * x x FROM (${chain(depth - 1)})`)
+    expect((await scanOf(`SELECT 1 FROM (${chain(3)}) WHERE x > 1`)).pushdown.conditions).to.have.length(1)
+    expect((await scanOf(`SELECT 1 FROM (${chain(60)}) WHERE x > 1`)).pushdown).to.equal(undefined)
+  })
+
   const DOMAINS = {
+    '(t1, t2) = (1, 2)': ['t1 [1,1]', 't2 [2,2]'],
     't1 > 1 AND t1 <= 5 AND t1 IN (9, 5, 1, 2, NULL)': ['t1 [2,2] [5,5]'],
     't1 < 1 OR t1 BETWEEN 0 AND 3 OR t1 > 3 AND t1 < 4 OR t1 IS NULL': ['t1 (,3] (3,4) NULL'],
     't1 = 1 AND t2 = 1 OR t1 = 2': ['t1 [1,1] [2,2]'],

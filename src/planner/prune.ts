@@ -2,7 +2,7 @@ import { argsOf, type Column, type Expr } from '../spi/index.js'
 import { ONE_ROW } from './build.js'
 import { idsOf } from './exprs.js'
 import { outputsOf, type Join, type Plan } from './plan.js'
-import { matchesAtMostOnce, onlyNarrows } from './properties.js'
+import { hasExactlyOneRow, matchesAtMostOnce, onlyNarrows } from './properties.js'
 import { exprsOf, freeColumns, mapChildren } from './tree.js'
 
 /** Stops computing what nothing reads. The plan may still put out more than the wanted columns. */
@@ -24,7 +24,9 @@ function prune(plan: Plan, wanted: ReadonlySet<number>): Plan {
 /** A join that puts out each left row once, and nothing else that is wanted. */
 function addsNothing(node: Join, wanted: ReadonlySet<number>): boolean {
   if (node.mark) return !wanted.has(node.mark.id)
-  return node.type === 'left' && !outputsOf(node.right).some(({ id }) => wanted.has(id)) && matchesAtMostOnce(node)
+  if (outputsOf(node.right).some(({ id }) => wanted.has(id))) return false
+  if (node.type === 'inner') return !node.condition && hasExactlyOneRow(node.right)
+  return node.type === 'single' || (node.type === 'left' && matchesAtMostOnce(node))
 }
 
 function withoutUnwanted(plan: Plan, wanted: ReadonlySet<number>): Plan {

@@ -22,3 +22,5 @@ export const PAIR_COST = 3
 export const OUTPUT_COST = 3
 /** Testing a scanned row against the keys that a join has built. */
 export const KEY_FILTER_COST = 1
+/** Keys that are spread over more values than this make no bitmap, and so filter next to nothing. */
+export const WIDEST_KEY_FILTER = 2 ** 26

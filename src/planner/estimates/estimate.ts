@@ -49,7 +49,7 @@ export function estimateScan({ columns }: Scan, statistics: TableStatistics): Es
 function scanned(type: Type, statistics: ColumnStatistics, rows: number): ColumnEstimate {
   const [min, max] = [numberOf(statistics.min), numberOf(statistics.max)]
   const range = min !== undefined && max !== undefined ? { min, max } : undefined
-  const span = range && physicalOf(type) === 'exact' ? range.max - range.min + 1 : undefined
+  const span = physicalOf(type) === 'exact' ? spanOf({ range }) : undefined
   const ceiling = Math.max(1, Math.min(rows, span ?? Infinity))
   const population = Math.max(1, Math.min(ceiling, statistics.distinct ?? Infinity))
   const isGuess = statistics.distinct === undefined && span === undefined
@@ -64,6 +64,10 @@ export function withAvoidableCost(
 ): ColumnEstimate {
   return column.avoidableCost === undefined ? column : { ...column, avoidableCost: change(column.avoidableCost) }
 }
+
+/** How many whole numbers the column's range holds. */
+export const spanOf = ({ range }: Pick<ColumnEstimate, 'range'>): number | undefined =>
+  range && range.max - range.min + 1
 
 export function numberOf(value: SqlValue | undefined): number | undefined {
   const isNumeric = typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean'

@@ -1,7 +1,7 @@
 import { argsOf, type Expr } from '../../spi/index.js'
 import { physicalOf } from '../../types/index.js'
 import { equalityOf } from '../equalities.js'
-import { estimateExpr, type ColumnEstimate, type Estimate } from '../estimates/estimate.js'
+import { estimateExpr, spanOf, type ColumnEstimate, type Estimate } from '../estimates/estimate.js'
 import { selectivity } from '../estimates/selectivity.js'
 import { conjuncts, fingerprint } from '../exprs.js'
 import type { Join, JoinKey } from '../plan.js'
@@ -114,9 +114,8 @@ export class Edges {
       estimateExpr(expr, isSingle(sets[i]) ? this.estimates[indexOfLast(sets[i])] : this.#everything),
     )
     const smallest = columns.reduce((a, b) => (b.ceiling < a.ceiling ? b : a))
-    const width = ({ range }: ColumnEstimate) => (range ? range.max - range.min + 1 : undefined)
     return columns.map((column, i) => {
-      const isWider = (width(column) ?? 0) > 2 * (width(smallest) ?? Infinity)
+      const isWider = (spanOf(column) ?? 0) > 2 * (spanOf(smallest) ?? Infinity)
       const isMeasured = column.population < 0.99 * column.ceiling
       const spread = isMeasured ? column.population : Math.max(smallest.ceiling, isWider ? column.distinct : 0)
       return { expr: exprs[i], relations: sets[i], column, spread }

@@ -1,6 +1,14 @@
 import { isInteger } from '../../types/index.js'
 import { SWAPPED } from '../build.js'
-import { insertCost, KEY_FILTER_COST, OUTPUT_COST, PAIR_COST, probeCost } from '../estimates/costs.js'
+import {
+  insertCost,
+  KEY_FILTER_COST,
+  OUTPUT_COST,
+  PAIR_COST,
+  probeCost,
+  WIDEST_KEY_FILTER,
+} from '../estimates/costs.js'
+import { spanOf } from '../estimates/estimate.js'
 import type { JoinType } from '../plan.js'
 import { Cardinalities } from './cardinality.js'
 import { indexOfLast, isSingle, isSubset, type Attachment, type Edges, type Operand } from './edges.js'
@@ -46,7 +54,7 @@ interface KeyFilter {
 const KEEPS_RIGHT_ROWS: ReadonlySet<JoinType> = new Set(['right', 'rightSemi', 'rightAnti'])
 const FILTERS_LEFT_SIDE: ReadonlySet<JoinType> = new Set(['inner', 'semi', ...KEEPS_RIGHT_ROWS])
 
-/** Keys that lie far apart make a weaker filter, so of two equal plans the one that needs it less is better. */
+/** A filter is lost if its join spills, so of two equal plans the one that needs it less is better. */
 const TRUST_IN_KEY_FILTERS = 0.9
 
 export class TreeBuilder {
@@ -127,6 +135,7 @@ export class TreeBuilder {
       const { type } = probe.expr
       const { avoidableCost } = probe.column
       if (avoidableCost === undefined || !(isInteger(type) || type.kind === 'date')) continue
+      if ((spanOf(built.column) ?? spanOf(probe.column) ?? Infinity) > WIDEST_KEY_FILTER) continue
       const passing = Math.min(1, this.#distinctIn(built, right) / Math.max(probe.spread, built.spread))
       if (passing < (best?.passing ?? 1)) best = { target: probe.relations, avoidableCost, passing }
     }

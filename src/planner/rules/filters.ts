@@ -1,8 +1,9 @@
 import type { Expr } from '../../spi/index.js'
-import { conditionOf, definitionsOf, filter } from '../build.js'
+import { conditionOf, filter } from '../build.js'
 import { canFail, implied, isVolatile } from '../effects.js'
 import { isKeyWithin } from '../equalities.js'
 import { and, conjuncts, readsOnly, substitute, type ColumnIds } from '../exprs.js'
+import { FEW_OPERATIONS, inlinable } from '../inlining.js'
 import type { Aggregate, Assignment, Filter, Plan, Project } from '../plan.js'
 import { rule, type PlannerContext } from '../rule.js'
 import { simplifyCondition } from '../simplify/index.js'
@@ -59,7 +60,7 @@ function pushThrough(
   assignments: readonly Assignment[],
   context: PlannerContext,
 ) {
-  const definitions = definitionsOf(assignments.filter(({ expr }) => !isVolatile(expr)))
+  const definitions = inlinable(assignments, [node.predicate], FEW_OPERATIONS)
   const division = divide(
     conjuncts(node.predicate),
     definitions,

@@ -32,13 +32,10 @@ export const relaxSingleJoin = rule('join', (node) =>
   node.type === 'single' && matchesAtMostOnce(node) ? { ...node, type: 'left' } : undefined,
 )
 
-/** A join with no condition to exactly one row matches every time. If that row has no columns, it does nothing. */
-export const simplifyJoinToOneRow = rule('join', (node) => {
-  if ((node.type !== 'left' && node.type !== 'inner') || node.condition || !hasExactlyOneRow(node.right))
-    return undefined
-  if (outputsOf(node.right).length === 0) return node.left
-  return node.type === 'left' ? { ...node, type: 'inner' } : undefined
-})
+/** Left join → inner join: one with no condition to exactly one row matches every time. */
+export const simplifyJoinToOneRow = rule('join', (node) =>
+  node.type === 'left' && !node.condition && hasExactlyOneRow(node.right) ? { ...node, type: 'inner' } : undefined,
+)
 
 /**
  * Filter(mark, mark join) → semi join, and Filter(NOT mark) → anti join. Not so for NOT IN, which is also unknown for

@@ -1,6 +1,6 @@
 import { literal, type Expr, type Literal } from '../../spi/index.js'
 import { bitsOfType, sameType, type Type } from '../../types/index.js'
-import { divideFloor, fitsBits, fitsDigits, remainderFloor, type Exact } from '../../values/index.js'
+import { divideFloor, fitsBits, fitsDigits, remainderFloor, type Exact, type SqlValue } from '../../values/index.js'
 import { and, MIRRORED, predicate } from '../exprs.js'
 import { widening } from '../widening.js'
 
@@ -20,9 +20,14 @@ export function putLiteralOnRight(expr: Expr): Expr | undefined {
 /** (a, b) = (c, d) → a = c AND b = d, which is how rows compare, NULLs included. */
 export function compareRowsByField(expr: Expr): Expr | undefined {
   if (expr.kind !== 'call' || expr.name !== '=') return undefined
-  const [left, right] = expr.args
-  if (left.kind !== 'row' || right.kind !== 'row') return undefined
-  return and(left.args.map((field, i) => predicate('=', field, right.args[i])))
+  const [left, right] = expr.args.map(fieldsOf)
+  return left && right && and(left.map((field, i) => predicate('=', field, right[i])))
+}
+
+function fieldsOf(expr: Expr): readonly Expr[] | undefined {
+  if (expr.kind === 'row') return expr.args
+  if (expr.kind !== 'literal' || expr.type.kind !== 'row' || expr.value === null) return undefined
+  return expr.type.fields.map(({ type }, i) => literal(type, (expr.value as readonly SqlValue[])[i]))
 }
 
 /**

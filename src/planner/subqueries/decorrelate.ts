@@ -1,8 +1,9 @@
 import { literal, type Column, type Expr } from '../../spi/index.js'
 import { BOOLEAN, physicalOf } from '../../types/index.js'
 import { definitionsOf, extend, filter, join, passThrough, project } from '../build.js'
-import { isVolatile, propagatesNulls } from '../effects.js'
+import { propagatesNulls } from '../effects.js'
 import { and, conjuncts, onlyWhen, or, predicate, readsAny, readsOnly, substitute, TRUE } from '../exprs.js'
+import { FEW_OPERATIONS, inlinable } from '../inlining.js'
 import { outputsOf, type Apply, type Assignment, type ColumnFactory, type JoinKey, type Plan } from '../plan.js'
 import { hasExactlyOneRow } from '../properties.js'
 import { rule } from '../rule.js'
@@ -36,13 +37,17 @@ function withoutIrrelevantTop(plan: Plan): Plan {
 }
 
 /** Splits off the projections on top of a subquery: above the join they see outer columns, and only matching rows. */
-function splitSelectList(plan: Plan): { core: Plan; selected: readonly Assignment[] } {
-  if (plan.kind !== 'project' || plan.assignments.some(({ expr }) => isVolatile(expr))) {
-    return { core: plan, selected: outputsOf(plan).map(passThrough) }
+function splitSelectList(subquery: Plan): { core: Plan; selected: readonly Assignment[] } {
+  let core = subquery
+  let selected = outputsOf(subquery).map(passThrough)
+  while (core.kind === 'project') {
+    const readers = selected.map(({ expr }) => expr)
+    const definitions = inlinable(core.assignments, readers, FEW_OPERATIONS)
+    if (definitions.size < core.assignments.length) break
+    selected = selected.map(({ column, expr }) => ({ column, expr: substitute(expr, definitions) }))
+    core = core.input
   }
-  const { core, selected } = splitSelectList(plan.input)
-  const below = definitionsOf(selected)
-  return { core, selected: plan.assignments.map(({ column, expr }) => ({ column, expr: substitute(expr, below) })) }
+  return { core, selected }
 }
 
 function markMatches(input: Plan, subquery: Plan, test: Expr, mark: Column, factory: ColumnFactory): Plan {
