@@ -69,6 +69,7 @@ export async function optimize({ plan, columns }: Query, context: PlannerContext
     plan = bottomUp(plan, [simplifyExpressions, joins.relaxSingleJoin, joins.simplifyJoinToOneRow], context)
   }
   plan = topDown(plan, PUSH_FILTERS, context)
+  // Unread columns would keep projections from merging, and tidying leaves more of them.
   plan = pruneColumns(bottomUp(pruneColumns(plan, columns), TIDY, context), columns)
   if (has(plan, 'join')) plan = reorderJoins(plan, await fetchStatistics(plan, context.signal), context.columns)
   plan = bottomUp(plan, [filters.mergeFilterIntoJoin, dropRepeatedConditions, ...LOWER], context)

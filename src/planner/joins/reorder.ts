@@ -22,10 +22,10 @@ const MOST_GROUPS_PER_ROW = 0.8
 
 /** Chooses the order of every tree of joins, which side of each is built, and whether to aggregate below it. */
 export function reorderJoins(plan: Plan, statistics: ReadonlyMap<Scan, TableStatistics>, factory: ColumnFactory): Plan {
-  return new Search(statistics, factory).bestOf(plan).plan
+  return new Chooser(statistics, factory).bestOf(plan).plan
 }
 
-class Search {
+class Chooser {
   readonly #known = new Map<Plan, Estimated>()
 
   constructor(

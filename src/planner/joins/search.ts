@@ -1,19 +1,21 @@
 import { isSubset } from './edges.js'
 import type { Fork, Tree, TreeBuilder } from './trees.js'
 
-/** Beyond this many relations, trying every order would take longer than most queries. */
-const MAX_EXHAUSTIVE = 10
+/** Beyond this many relations, or this many joins to weigh, trying every order would take longer than most queries. */
+const MAX_RELATIONS = 12
+const MAX_JOINS = 4000
 
 /** The cheapest tree over all relations that could be found. It has a cross product only where nothing else is left. */
 export function findCheapestTree(builder: TreeBuilder): Tree {
   const { leaves } = builder
-  return joinGreedily(leaves.length <= MAX_EXHAUSTIVE ? joinConnected(builder) : leaves, builder)
+  return joinGreedily((leaves.length <= MAX_RELATIONS && joinConnected(builder)) || leaves, builder)
 }
 
-/** Dynamic programming over bushy trees: the best tree for each connected part of the graph. */
-function joinConnected(builder: TreeBuilder): Tree[] {
+/** Dynamic programming over bushy trees: the best tree for each connected part of the graph, unless it gives up. */
+function joinConnected(builder: TreeBuilder): Tree[] | undefined {
   const best = new Array<Tree | undefined>(1 << builder.leaves.length).fill(undefined)
   for (const leaf of builder.leaves) best[leaf.relations] = leaf
+  let weighed = 0
   for (let set = 3; set < best.length; set++) {
     // Each split is met once, as the subset that lacks the set's lowest relation.
     const upper = set & (set - 1)
@@ -21,6 +23,7 @@ function joinConnected(builder: TreeBuilder): Tree[] {
       const a = best[set ^ part]
       const b = best[part]
       const tree = a && b && builder.join(a, b, false)
+      if (tree && ++weighed > MAX_JOINS) return undefined
       if (tree && tree.cost < (best[set]?.cost ?? Infinity)) best[set] = tree
     }
   }
