@@ -1,6 +1,7 @@
-import { bitsOfType, physicalOf, type Type } from '../types/index.js'
+import { bitsOfType, holdsText, physicalOf, type FunctionType, type Type } from '../types/index.js'
 import { ByteBuffer, encodeText, fromLimbs, type Exact, type SqlValue } from '../values/index.js'
 import { boxBytes, valueAt } from '../vector/index.js'
+import { onlyWhen } from './branch.js'
 import { js, TRUE, ZERO, type Code } from './code.js'
 import type { Emitter } from './emitter.js'
 import { exactLiteral, fromBoxedExact } from './exact.js'
@@ -39,9 +40,20 @@ function boxData(g: Emitter, value: Value): Code<SqlValue> {
       return g.call(boxBytes, g.bind(value.type), value.bytes, value.start, value.end)
     case 'nested':
       return g.call(valueAt, g.read(value.vector.get), g.bind(value.type), value.index)
+    case 'lambda': {
+      // A plain function gets a lambda as a callback over boxed values.
+      const { parameters } = value.type as FunctionType
+      const body = (args: readonly Code<SqlValue>[]) => box(g, value.apply(args.map((arg, i) => unboxNullable(g, parameters[i], arg))))
+      return g.closure(parameters.length, body) as Code as Code<SqlValue>
+    }
     default:
       return value.code
   }
+}
+
+export function unboxNullable(g: Emitter, type: Type, boxed: Code<SqlValue>, bits?: number): Value {
+  const code = g.constant(boxed)
+  return onlyWhen(g, type, js`${code} !== null`, () => unbox(g, type, code, bits))
 }
 
 /** Takes a boxed value that is not NULL. `bits` may promise a narrower lane than the type's. */
@@ -56,7 +68,7 @@ export function unbox(g: Emitter, type: Type, boxed: Code<SqlValue>, bits = bits
     case 'nested':
       return { form: 'boxed', type, code }
     case 'bytes':
-      if (type.kind === 'varbinary') return bytesValue(type, code as Code<Uint8Array>, ZERO, js`${code}.length`)
+      if (!holdsText(type)) return bytesValue(type, code as Code<Uint8Array>, ZERO, js`${code}.length`)
       return buildBytes(g, type, (buffer) => g.run(js`${buffer}.appendText(${code})`))
   }
 }

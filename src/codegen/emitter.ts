@@ -32,10 +32,14 @@ export class Emitter {
   #block = new Block()
   #names = 0
 
+  /** `timeZone` is the session's, for what depends on it. */
+  private constructor(readonly timeZone: string) {}
+
   static generate<Result>(
+    timeZone: string,
     body: (g: Emitter, from: Code<number>, to: Code<number>) => Code<Result>,
   ): (from: number, to: number) => Result {
-    const g = new Emitter()
+    const g = new Emitter(timeZone)
     g.return(body(g, new Code('from'), new Code('to')))
     const lines = [...g.#prologue]
     g.#block.print(lines, '')
@@ -146,6 +150,13 @@ export class Emitter {
     this.#nest(`for (let ${i} = ${from.text} | 0, end${i} = ${to.text} | 0; ${i} < end${i}; ${i}++) {`, () =>
       body(new Code(i)),
     )
+  }
+
+  closure<Arg, Result>(arity: number, body: (args: readonly Code<Arg>[]) => Code<Result>): Code<(...args: Arg[]) => Result> {
+    const name = this.#name('f')
+    const args = Array.from({ length: arity }, () => this.#name('a'))
+    this.#nest(`function ${name}(${args.join(', ')}) {`, () => this.return(body(args.map((arg) => new Code(arg)))))
+    return new Code(name)
   }
 
   attempt(body: () => void, recover: (error: Code) => void): void {

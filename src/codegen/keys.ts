@@ -3,7 +3,7 @@ import * as keys from '../values/index.js'
 import { box, buildBytes } from './boxing.js'
 import { unlessNull } from './branch.js'
 import { and, js, not, or, ZERO, type Code } from './code.js'
-import { compare } from './compare.js'
+import { asCompared, compare } from './compare.js'
 import type { Emitter } from './emitter.js'
 import { limbsOf } from './exact.js'
 import { asFloat, notNull, type BytesValue, type Value } from './value.js'
@@ -29,7 +29,8 @@ export function sortKey(g: Emitter, orderings: readonly Ordering[]): BytesValue 
   })
 }
 
-function appendKey(g: Emitter, out: Code<keys.ByteBuffer>, mask: Code<number>, value: Value): Code {
+function appendKey(g: Emitter, out: Code<keys.ByteBuffer>, mask: Code<number>, given: Value): Code {
+  const value = asCompared(given)
   switch (value.form) {
     case 'boolean':
       return js`${out}.appendByte(+${value.code} ^ ${mask})`
@@ -37,7 +38,7 @@ function appendKey(g: Emitter, out: Code<keys.ByteBuffer>, mask: Code<number>, v
     case 'wide':
       return g.call(keys.appendExactKey, out, mask, ...limbsOf(value))
     case 'float':
-      return g.call(keys.appendFloatKey, out, mask, value.code)
+      return g.call(keys.appendFloatKey, out, mask, js`${value.code} + 0`)
     case 'bytes':
       return g.call(keys.appendBytesKey, out, mask, value.bytes, value.start, value.end)
     default:
@@ -45,7 +46,7 @@ function appendKey(g: Emitter, out: Code<keys.ByteBuffer>, mask: Code<number>, v
   }
 }
 
-/** A scalar as it is, and an array, map or row as bytes that `readKey` turns back. */
+/** A scalar as it is, and an array, map or row as bytes. */
 export function scalarKey(g: Emitter, value: Value): Value {
   if (physicalOf(value.type) !== 'nested') return value
   return unlessNull(g, VARBINARY, [value], ([nested]) =>
@@ -74,7 +75,8 @@ export function hashKeys(g: Emitter, values: readonly Value[]): Code<number> {
   }, ZERO)
 }
 
-function wordOf(g: Emitter, value: Value): Code<number> {
+function wordOf(g: Emitter, given: Value): Code<number> {
+  const value = asCompared(given)
   switch (value.form) {
     case 'boolean':
       return js`+${value.code}`

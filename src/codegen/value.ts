@@ -62,8 +62,15 @@ export interface BoxedValue extends Typed {
   readonly code: Code<SqlValue>
 }
 
+/** An argument that is a lambda. */
+export interface LambdaValue extends Typed {
+  readonly form: 'lambda'
+  /** Emits the body, here, on these arguments. */
+  apply(args: readonly Value[]): Value
+}
+
 export type ExactValue = NarrowValue | WideValue
-export type Value = BooleanValue | ExactValue | FloatValue | BytesValue | NestedValue | BoxedValue
+export type Value = BooleanValue | ExactValue | FloatValue | BytesValue | NestedValue | BoxedValue | LambdaValue
 
 export const booleanValue = (code: Code<boolean>): BooleanValue => ({
   form: 'boolean',
@@ -92,6 +99,7 @@ export const asBoolean = inForm('boolean')
 export const asExact = inForm('narrow', 'wide')
 export const asFloat = inForm('float')
 export const asBytes = inForm('bytes')
+export const asLambda = inForm('lambda')
 
 const NO_BYTES = new Uint8Array(0)
 

@@ -36,7 +36,7 @@ const decimalType = fc
 /** Runs generated code, and gives its result or the name of its error. */
 function run(implementation, operands, returns) {
   const literals = operands.map(({ value, isLiteral }) => (isLiteral ? exact(value) : undefined))
-  const loop = Emitter.generate((g) => {
+  const loop = Emitter.generate('UTC', (g) => {
     const args = operands.map(({ type, value, isLiteral }) => {
       const vector = vectorOf(type, [exact(value)])
       return isLiteral ? literalValue(g, type, exact(value)) : new VectorRef(g, type, () => vector).load(ZERO)

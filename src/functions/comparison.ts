@@ -19,7 +19,7 @@ import {
   type Value,
 } from '../codegen/index.js'
 import { SqlError } from '../errors/index.js'
-import { BOOLEAN, physicalOf, VARCHAR, type Type } from '../types/index.js'
+import { BOOLEAN, isZoned, physicalOf, VARCHAR, type Type } from '../types/index.js'
 import { compareValues, sortedEntries, type SqlValue } from '../values/index.js'
 import { hidden, scalar, type Emit, type Scalar, type ScalarOverload } from './declare.js'
 import { ANY, COMPARABLE, ORDERABLE, type Pattern } from './overloads.js'
@@ -38,10 +38,8 @@ export function equalValues(type: Type, a: SqlValue, b: SqlValue): boolean | nul
       const flat = (map: SqlValue) => sortedEntries(type.key, map).flat()
       return equalParts(flat(a), flat(b), (i) => (i % 2 === 0 ? type.key : type.value))
     }
-    case 'varbinary':
-      return compareValues(type, a, b) === 0
     default:
-      return a === b
+      return a instanceof Uint8Array || isZoned(type) ? compareValues(type, a, b) === 0 : a === b
   }
 }
 

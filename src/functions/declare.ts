@@ -11,6 +11,8 @@ export interface CallSite {
   readonly returns: Type
   /** The value of each argument that is a literal, so that a pattern is compiled once. */
   readonly literals: readonly (SqlValue | undefined)[]
+  /** The session's, as a name or an offset. */
+  readonly timeZone: string
 }
 
 /** A function or cast, ready for the executor. The registry makes this of a plain function too. */

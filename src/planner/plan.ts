@@ -52,6 +52,8 @@ export interface AggregateCall {
   /** Of the types that `resolveAggregate` asked for; none for `count(*)`. */
   readonly args: readonly Expr[]
   readonly filter?: Expr
+  /** The order in which the function sees its rows. */
+  readonly orderBy?: readonly { readonly expr: Expr; readonly descending: boolean; readonly nullsFirst: boolean }[]
   /** The planner rewrites these away. */
   readonly distinct?: boolean
 }
@@ -148,7 +150,75 @@ export interface Union {
   readonly inputs: readonly { readonly plan: Plan; readonly columns: readonly Column[] }[]
 }
 
-export type Plan = Scan | Values | Filter | Project | Aggregate | Join | Apply | Sort | Limit | Union
+/**
+ * One end of a frame. For ROWS and GROUPS the offset is a bigint. For RANGE it is only checked, and the end is where
+ * `key`, the one sort key, reaches `boundary`: the current row's key with the offset applied, of the same type.
+ * The executor raises the errors for an offset that is NULL or negative.
+ */
+export type FrameBound =
+  | { readonly kind: 'unbounded' | 'current' }
+  | {
+      readonly kind: 'preceding' | 'following'
+      readonly offset: Expr
+      readonly range?: { readonly key: Expr; readonly boundary: Expr }
+    }
+
+export interface Frame {
+  readonly unit: 'rows' | 'range' | 'groups'
+  readonly start: FrameBound
+  readonly end: FrameBound
+}
+
+/** A window function, or an aggregate over each row's frame. */
+export interface WindowCall extends Pick<AggregateCall, 'column' | 'name' | 'args' | 'filter'> {
+  readonly frame: Frame
+  readonly ignoreNulls?: boolean
+}
+
+/** Puts out the input's columns and the calls', in no order. */
+export interface Window {
+  readonly kind: 'window'
+  readonly input: Plan
+  readonly partitionBy: readonly Column[]
+  readonly orderBy: readonly SortKey[]
+  readonly calls: readonly WindowCall[]
+}
+
+/** An array or a map, and its columns: the element, the key and the value, or each field of elements that are rows. */
+export interface UnnestSource {
+  readonly expr: Expr
+  readonly columns: readonly Column[]
+  readonly expandsRows?: boolean
+}
+
+/** Repeats each input row for each position of its longest collection. The shorter ones are padded with NULLs. */
+export interface Unnest {
+  readonly kind: 'unnest'
+  readonly input: Plan
+  readonly sources: readonly UnnestSource[]
+  /** The position, from 1. */
+  readonly ordinality?: Column
+  /** Whether a row with nothing to unnest comes out once, with NULLs. */
+  readonly outer?: boolean
+}
+
+/** The rows of the first input, and then those of the second, run again and again until it gives none. */
+export interface Recursion extends Omit<Union, 'kind'> {
+  readonly kind: 'recursion'
+  readonly id: number
+  /** More rounds of the second input than this that give rows are an error. */
+  readonly maxDepth?: number
+}
+
+/** Within a recursion's second input: the rows of its latest round or of all so far, with a column for each of its own. */
+export interface EarlierRows {
+  readonly kind: 'earlierRows'
+  readonly recursion: number
+  readonly rounds: 'latest' | 'all'
+  readonly columns: readonly Column[]
+}
+
+export type Plan = Window | Unnest | Recursion | EarlierRows | Scan | Values | Filter | Project | Aggregate | Join | Apply | Sort | Limit | Union
 
 /** A whole query: a plan, and the columns of it that the client gets. One may be listed twice. */
 export interface Query {
@@ -170,7 +240,13 @@ export function outputsOf(plan: Plan): readonly Column[] {
     case 'scan':
     case 'values':
     case 'union':
+    case 'recursion':
+    case 'earlierRows':
       return plan.columns
+    case 'window':
+      return [...outputsOf(plan.input), ...plan.calls.map(({ column }) => column)]
+    case 'unnest':
+      return [...outputsOf(plan.input), ...plan.sources.flatMap(({ columns }) => columns), ...(plan.ordinality ? [plan.ordinality] : [])]
     case 'filter':
     case 'sort':
     case 'limit':

@@ -1,5 +1,5 @@
 import type { Type } from '../types/index.js'
-import type { Batch } from '../vector/index.js'
+import type { Allocator, Batch } from '../vector/index.js'
 
 /** How a protocol wants its rows. Workers load the `EncoderModule` at the URL, so the options are plain data. */
 export interface Encoding {
@@ -8,15 +8,20 @@ export interface Encoding {
 }
 
 export interface EncoderModule {
-  createEncoder(types: readonly Type[], options: unknown): RowEncoder
+  /** Each worker makes one for each pipeline that gives it rows. `memory` lasts as long as the encoder. */
+  createEncoder(types: readonly Type[], options: unknown, memory: Allocator): RowEncoder
 }
 
 export interface RowEncoder {
   /** The result's buffer is handed over to the main thread, so it must be one that nothing else uses. */
   encode(batch: Batch): Uint8Array<ArrayBuffer>
+  /** For an encoder that writes files: completes them after its last batch. The result goes out as a page of no rows. */
+  finish?(): Uint8Array<ArrayBuffer>
+  /** Called last, also when the query has failed. */
+  close?(): void
 }
 
-/** One or more whole rows, as their encoder wrote them. */
+/** Whole rows, as their encoder wrote them. */
 export interface ResultPage {
   readonly rows: number
   readonly bytes: Uint8Array

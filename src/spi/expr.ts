@@ -9,6 +9,11 @@ export interface Column {
   readonly name: string
 }
 
+/** A parameter of an enclosing lambda. Its id comes from the same series as the columns'. */
+export interface Variable extends Omit<Column, 'kind'> {
+  readonly kind: 'variable'
+}
+
 export interface Literal {
   readonly kind: 'literal'
   readonly type: Type
@@ -38,9 +43,10 @@ export interface Call {
  * | `cast` | the value, to become `type` |
  * | `try` | the value, which is NULL where it would raise an error of bad data; `TRY_CAST` is a `try` of a `cast` |
  * | `array`, `row` | elements or fields |
+ * | `lambda` | the body, then the variables. Its type is a `FunctionType`, and it is only ever an argument of a call. |
  */
 export interface Form {
-  readonly kind: 'and' | 'or' | 'case' | 'coalesce' | 'in' | 'cast' | 'try' | 'array' | 'row'
+  readonly kind: 'and' | 'or' | 'case' | 'coalesce' | 'in' | 'cast' | 'try' | 'array' | 'row' | 'lambda'
   readonly type: Type
   readonly args: readonly Expr[]
 }
@@ -54,7 +60,7 @@ export interface Field {
 }
 
 /** A typed expression with every coercion spelled out. It is plain data and means the same in every dialect. */
-export type Expr = Column | Literal | Call | Form | Field
+export type Expr = Column | Variable | Literal | Call | Form | Field
 
 export const literal = (type: Type, value: SqlValue): Literal => ({ kind: 'literal', type, value })
 

@@ -106,12 +106,12 @@ export function canCoerce(from: Type, to: Type): boolean {
   return common !== undefined && sameType(common, to)
 }
 
-/** Whether `=`, GROUP BY and joins take the type. Sketches and geometries will be the first that they do not. */
+/** Whether `=`, GROUP BY and joins take the type. */
 export function isComparable(type: Type): boolean {
-  return childTypes(type).every(isComparable)
+  return type.kind !== 'HyperLogLog' && type.kind !== 'Geometry' && type.kind !== 'function' && childTypes(type).every(isComparable)
 }
 
 /** Whether `<` and ORDER BY take the type. */
 export function isOrderable(type: Type): boolean {
-  return type.kind !== 'map' && childTypes(type).every(isOrderable)
+  return type.kind !== 'map' && type.kind !== 'json' && isComparable(type) && childTypes(type).every(isOrderable)
 }

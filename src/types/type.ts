@@ -11,6 +11,12 @@ export interface SimpleType {
     | 'date'
     | 'interval year to month'
     | 'interval day to second'
+    | 'json'
+    | 'uuid'
+    | 'ipaddress'
+    | 'ipprefix'
+    | 'HyperLogLog'
+    | 'Geometry'
 }
 export interface DecimalType {
   readonly kind: 'decimal'
@@ -31,6 +37,16 @@ export interface TimestampType {
   /** Digits of a second, 0 to 12. */
   readonly precision: number
 }
+export interface TimeType {
+  readonly kind: 'time' | 'time with time zone' | 'timestamp with time zone'
+  readonly precision: number
+}
+/** The type of a lambda, which is only ever an argument. */
+export interface FunctionType {
+  readonly kind: 'function'
+  readonly parameters: readonly Type[]
+  readonly returns: Type
+}
 export interface ArrayType {
   readonly kind: 'array'
   readonly element: Type
@@ -50,7 +66,7 @@ export interface RowType {
 }
 
 /** Types are plain data, so that they cross to workers: compare them with `sameType`. */
-export type Type = SimpleType | DecimalType | VarcharType | CharType | TimestampType | ArrayType | MapType | RowType
+export type Type = SimpleType | DecimalType | VarcharType | CharType | TimestampType | TimeType | ArrayType | MapType | RowType | FunctionType
 
 export const UNKNOWN: Type = { kind: 'unknown' }
 export const BOOLEAN: Type = { kind: 'boolean' }
@@ -65,6 +81,12 @@ export const VARBINARY: Type = { kind: 'varbinary' }
 export const DATE: Type = { kind: 'date' }
 export const INTERVAL_YEAR_TO_MONTH: Type = { kind: 'interval year to month' }
 export const INTERVAL_DAY_TO_SECOND: Type = { kind: 'interval day to second' }
+export const JSON_TYPE: Type = { kind: 'json' }
+export const UUID: Type = { kind: 'uuid' }
+export const IPADDRESS: Type = { kind: 'ipaddress' }
+export const IPPREFIX: Type = { kind: 'ipprefix' }
+export const HYPER_LOG_LOG: Type = { kind: 'HyperLogLog' }
+export const GEOMETRY: Type = { kind: 'Geometry' }
 
 export const MAX_DECIMAL_PRECISION = 38
 
@@ -72,6 +94,9 @@ export const decimal = (precision: number, scale: number): DecimalType => ({ kin
 export const varchar = (length?: number): Type => (length === undefined ? VARCHAR : { kind: 'varchar', length })
 export const char = (length: number): CharType => ({ kind: 'char', length })
 export const timestamp = (precision = 3): TimestampType => ({ kind: 'timestamp', precision })
+export const time = (precision = 3): TimeType => ({ kind: 'time', precision })
+export const zonedTime = (precision = 3): TimeType => ({ kind: 'time with time zone', precision })
+export const zonedTimestamp = (precision = 3): TimeType => ({ kind: 'timestamp with time zone', precision })
 export const arrayOf = (element: Type): ArrayType => ({ kind: 'array', element })
 export const mapOf = (key: Type, value: Type): MapType => ({ kind: 'map', key, value })
 export const rowOf = (fields: readonly RowField[]): RowType => ({ kind: 'row', fields })
@@ -79,6 +104,9 @@ export const rowOf = (fields: readonly RowField[]): RowType => ({ kind: 'row', f
 export function isInteger(type: Type): boolean {
   return type.kind === 'bigint' || type.kind === 'integer' || type.kind === 'smallint' || type.kind === 'tinyint'
 }
+
+/** Whether a value is an instant and a zone, of which only the instant counts in comparisons. */
+export const isZoned = (type: Type): boolean => type.kind === 'timestamp with time zone' || type.kind === 'time with time zone'
 
 /** An array's element, a map's key and value, or a row's fields. */
 export function childTypes(type: Type): readonly Type[] {
@@ -95,8 +123,13 @@ export function typeName(type: Type): string {
     case 'varchar':
     case 'char':
       return type.length === undefined ? type.kind : `${type.kind}(${type.length})`
+    case 'time':
     case 'timestamp':
-      return `timestamp(${type.precision})`
+    case 'time with time zone':
+    case 'timestamp with time zone':
+      return type.kind.replace(/^\w+/, `$&(${type.precision})`)
+    case 'function':
+      return `function(${[...type.parameters, type.returns].map(typeName).join(', ')})`
     case 'array':
     case 'map':
       return `${type.kind}(${childTypes(type).map(typeName).join(', ')})`

@@ -1,7 +1,7 @@
-import { childTypes, type Type } from '../types/index.js'
+import { childTypes, isZoned, type Type } from '../types/index.js'
 import { compareBytes } from './bytes.js'
 import { compareText, padChar } from './code-points.js'
-import type { SqlValue } from './value.js'
+import { withoutZone, type Exact, type SqlValue } from './value.js'
 
 type Parts = readonly SqlValue[]
 
@@ -12,15 +12,14 @@ type Parts = readonly SqlValue[]
 export function compareValues(type: Type, a: SqlValue, b: SqlValue): number {
   if (a === b) return 0
   if (a === null || b === null) return a === null ? 1 : -1
+  if (a instanceof Uint8Array && b instanceof Uint8Array) return compareBytes(a, 0, a.length, b, 0, b.length)
+  if (isZoned(type)) [a, b] = [withoutZone(a as Exact), withoutZone(b as Exact)]
   switch (type.kind) {
     case 'varchar':
+    case 'json':
       return compareText(a as string, b as string)
     case 'char':
       return compareText(padChar(a as string, type.length), padChar(b as string, type.length))
-    case 'varbinary': {
-      const [x, y] = [a as Uint8Array, b as Uint8Array]
-      return compareBytes(x, 0, x.length, y, 0, y.length)
-    }
     case 'array':
       return compareParts(a as Parts, b as Parts, () => type.element)
     case 'row':

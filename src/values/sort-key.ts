@@ -1,7 +1,7 @@
-import { childTypes, physicalOf, type Type } from '../types/index.js'
+import { childTypes, holdsText, isZoned, physicalOf, type Type } from '../types/index.js'
 import { ByteBuffer, compareBytes, decodeText, encodeText } from './bytes.js'
 import { readLimbs, writeLimbs } from './limbs.js'
-import type { Exact, SqlValue } from './value.js'
+import { withoutZone, type Exact, type SqlValue } from './value.js'
 
 /**
  * Values as bytes that compare as the values sort, and are equal when the values are not distinct. No key is the start
@@ -14,6 +14,7 @@ export const NULL_LAST = 2
 const END_OF_LIST = 0
 
 const limbs = new Int32Array(4)
+const unescaped = new ByteBuffer()
 const float = new DataView(new ArrayBuffer(8))
 
 /** A byte for the sign and the length, then the significant bytes. */
@@ -33,11 +34,11 @@ export function appendExactKey(out: ByteBuffer, mask: number, l0: number, l1: nu
   out.length = at
 }
 
-/** Zeros of both signs are one value, and NaN is the greatest. */
+/** NaN is the greatest. Adding 0 to the value first makes the two zeros one. */
 export function appendFloatKey(out: ByteBuffer, mask: number, value: number): void {
-  if (value === value) float.setFloat64(0, value + 0)
+  if (value === value) float.setFloat64(0, value)
   else float.setBigUint64(0, 0x7ff8n << 48n)
-  const negative = value < 0 ? 0xff : 0
+  const negative = float.getInt8(0) < 0 ? 0xff : 0
   out.appendByte(float.getUint8(0) ^ (negative | 0x80) ^ mask)
   for (let i = 1; i < 8; i++) out.appendByte(float.getUint8(i) ^ negative ^ mask)
 }
@@ -58,22 +59,33 @@ export function appendBytesKey(out: ByteBuffer, mask: number, source: Uint8Array
 
 /** Any value that is not NULL. NULLs within it sort last. */
 export function appendKey(out: ByteBuffer, mask: number, type: Type, value: SqlValue): void {
+  append(out, mask, type, value, false)
+}
+
+/** As a key, but keeping what comparisons ignore: time zones, the sign of zero and the order of a map. */
+export function appendValue(out: ByteBuffer, type: Type, value: SqlValue): void {
+  append(out, 0, type, value, true)
+}
+
+function append(out: ByteBuffer, mask: number, type: Type, value: SqlValue, keepsAll: boolean): void {
   switch (physicalOf(type)) {
     case 'exact':
+      if (isZoned(type) && !keepsAll) value = withoutZone(value as Exact)
       writeLimbs(typeof value === 'boolean' ? Number(value) : (value as Exact), limbs, 0, 4)
       return appendExactKey(out, mask, limbs[0], limbs[1], limbs[2], limbs[3])
     case 'float':
-      return appendFloatKey(out, mask, value as number)
+      return appendFloatKey(out, mask, (value as number) + (keepsAll ? -0 : 0))
     case 'bytes': {
       const bytes = typeof value === 'string' ? encodeText(value) : (value as Uint8Array)
       return appendBytesKey(out, mask, bytes, 0, bytes.length)
     }
   }
-  const items = type.kind === 'map' ? inKeyOrder(type.key, value as SqlValue[][]).flat() : (value as SqlValue[])
+  let items = value as SqlValue[]
+  if (type.kind === 'map') items = (keepsAll ? (value as SqlValue[][]) : inKeyOrder(type.key, value as SqlValue[][])).flat()
   const types = childTypes(type)
   items.forEach((item, i) => {
     out.appendByte((item === null ? NULL_LAST : PRESENT) ^ mask)
-    if (item !== null) appendKey(out, mask, types[i % types.length], item)
+    if (item !== null) append(out, mask, types[i % types.length], item, keepsAll)
   })
   out.appendByte(END_OF_LIST ^ mask)
 }
@@ -88,46 +100,55 @@ function inKeyOrder(keyType: Type, entries: readonly SqlValue[][]): SqlValue[][]
   return keyed.map(({ entry }) => entry)
 }
 
-/** The inverse of `appendKey` with no mask. */
-export function readKey(rootType: Type, bytes: Uint8Array, start: number): SqlValue {
-  let at = start
-  const readExact = (): Exact => {
-    const sign = bytes[at] < 0x80 ? -1 : 0
-    const count = ((bytes[at++] ^ sign) & 0xff) - 0x80
-    limbs.fill(sign)
-    for (let i = count - 1; i >= 0; i--) limbs[i >> 2] ^= ((bytes[at++] ^ sign) & 0xff) << (8 * (i & 3))
-    return readLimbs(limbs, 0, 4)
-  }
-  const readFloat = (): number => {
-    const negative = bytes[at] < 0x80 ? 0xff : 0
-    for (let i = 0; i < 8; i++) float.setUint8(i, bytes[at++] ^ (i === 0 ? negative | 0x80 : negative))
-    return float.getFloat64(0)
-  }
-  const readBytes = (): Uint8Array => {
-    const out = new ByteBuffer()
-    for (; bytes[at] !== 0 || bytes[at + 1] !== 0; at += bytes[at] === 0 ? 2 : 1) out.appendByte(bytes[at])
-    at += 2
-    return out.view()
-  }
-  const read = (type: Type): SqlValue => {
+/** Reads what `appendValue` wrote, one value after another. */
+export class ValueReader {
+  constructor(
+    readonly bytes: Uint8Array,
+    public at: number,
+  ) {}
+
+  read(type: Type): SqlValue {
     switch (physicalOf(type)) {
       case 'exact':
-        return type.kind === 'boolean' ? readExact() !== 0 : readExact()
+        return type.kind === 'boolean' ? this.#exact() !== 0 : this.#exact()
       case 'float':
-        return readFloat()
-      case 'bytes': {
-        const value = readBytes()
-        return type.kind === 'varbinary' ? value : decodeText(value, 0, value.length)
-      }
+        return this.#float()
+      case 'bytes':
+        return this.#string(type)
     }
     const types = childTypes(type)
     const items: SqlValue[] = []
-    for (let marker; (marker = bytes[at++]) !== END_OF_LIST;) {
-      items.push(marker === PRESENT ? read(types[items.length % types.length]) : null)
+    for (let marker; (marker = this.bytes[this.at++]) !== END_OF_LIST; ) {
+      items.push(marker === PRESENT ? this.read(types[items.length % types.length]) : null)
     }
-    return type.kind === 'map'
-      ? Array.from({ length: items.length / 2 }, (_, i) => items.slice(2 * i, 2 * i + 2))
-      : items
+    if (type.kind !== 'map') return items
+    return Array.from({ length: items.length / 2 }, (_, i) => items.slice(2 * i, 2 * i + 2))
   }
-  return read(rootType)
+
+  #exact(): Exact {
+    const { bytes } = this
+    const sign = bytes[this.at] < 0x80 ? -1 : 0
+    const count = ((bytes[this.at++] ^ sign) & 0xff) - 0x80
+    limbs[0] = limbs[1] = limbs[2] = limbs[3] = sign
+    for (let i = count - 1; i >= 0; i--) limbs[i >> 2] ^= ((bytes[this.at++] ^ sign) & 0xff) << (8 * (i & 3))
+    return readLimbs(limbs, 0, 4)
+  }
+
+  #float(): number {
+    const negative = this.bytes[this.at] < 0x80 ? 0xff : 0
+    for (let i = 0; i < 8; i++) float.setUint8(i, this.bytes[this.at++] ^ (i === 0 ? negative | 0x80 : negative))
+    return float.getFloat64(0)
+  }
+
+  #string(type: Type): string | Uint8Array {
+    const { bytes } = this
+    unescaped.length = 0
+    for (; bytes[this.at] !== 0 || bytes[this.at + 1] !== 0; this.at += bytes[this.at] === 0 ? 2 : 1) {
+      unescaped.appendByte(bytes[this.at])
+    }
+    this.at += 2
+    return holdsText(type) ? decodeText(unescaped.bytes, 0, unescaped.length) : unescaped.view().slice()
+  }
 }
+
+export const readValue = (type: Type, bytes: Uint8Array, at: number): SqlValue => new ValueReader(bytes, at).read(type)

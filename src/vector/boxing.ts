@@ -1,4 +1,4 @@
-import { childTypes, physicalOf, type Type } from '../types/index.js'
+import { childTypes, holdsText, physicalOf, type Type } from '../types/index.js'
 import { ByteBuffer, decodeText, readLimbs, writeLimbs, type Exact, type SqlValue } from '../values/index.js'
 import { HEAP } from './allocator.js'
 import { narrowest } from './lanes.js'
@@ -40,7 +40,7 @@ function childrenAt(vectors: readonly Vector[], types: readonly Type[], row: num
 }
 
 export function boxBytes(type: Type, bytes: Uint8Array, start: number, end: number): string | Uint8Array {
-  return type.kind === 'varbinary' ? bytes.slice(start, end) : decodeText(bytes, start, end)
+  return holdsText(type) ? decodeText(bytes, start, end) : bytes.slice(start, end)
 }
 
 export function rowsOf(batch: Batch, types: readonly Type[]): SqlValue[][] {

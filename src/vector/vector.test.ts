@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
 import * as t from '../types/index.js'
-import { appendKey, ByteBuffer, compareValues, exact, readKey } from '../values/index.js'
+import { appendKey, ByteBuffer, compareValues, exact, readValue } from '../values/index.js'
 import { concat, constantOf, HEAP, Packer, slice, take, unpack, valueAt, vectorOf } from './index.js'
 
 const RUNS = { seed: 7, numRuns: 300 }
@@ -90,7 +90,7 @@ describe('sort keys', () => {
   for (const [type, values] of WITH_INNER_NULLS) {
     it(`of ${t.typeName(type)} read back`, () => {
       fc.assert(
-        fc.property(values, (value) => void expect(readKey(type, keyOf(type, value, 0), 0)).to.deep.equal(value)),
+        fc.property(values, (value) => void expect(readValue(type, keyOf(type, value, 0), 0)).to.deep.equal(value)),
         RUNS,
       )
     })

@@ -33,8 +33,8 @@ export const SUM: Accumulator = {
 /** Keeps the first value, and then each that `replaces` the one kept. */
 function keeping(name: string, replaces: (g: Emitter, value: Value, kept: Value) => Code<boolean>): Accumulator {
   const offer = (g: Emitter, cell: Cell, value: Value) => {
-    const [key, kept] = [c.scalarKey(g, value), cell.load()]
-    g.when(c.or(kept.isNull, replaces(g, key, kept)), () => cell.store(key))
+    const [key, kept] = [c.scalarKey(g, value), c.scalarKey(g, cell.load())]
+    g.when(c.or(kept.isNull, replaces(g, key, kept)), () => cell.store(value))
   }
   return {
     name,

@@ -3,7 +3,7 @@ import { Registry, type FunctionInfo, type Signature } from '../overloads.js'
 import type { AggregateImplementation } from './declare.js'
 import { GENERAL_AGGREGATES } from './general.js'
 
-export type { Accumulator, AggregateImplementation, Cell, CellSpec } from './declare.js'
+export type { Accumulator, AggregateImplementation, AggregateSite, Cell, CellSpec, StateBuffer } from './declare.js'
 
 const registry = new Registry('aggregate', GENERAL_AGGREGATES)
 
