@@ -43,7 +43,8 @@ function boxData(g: Emitter, value: Value): Code<SqlValue> {
     case 'lambda': {
       // A plain function gets a lambda as a callback over boxed values.
       const { parameters } = value.type as FunctionType
-      const body = (args: readonly Code<SqlValue>[]) => box(g, value.apply(args.map((arg, i) => unboxNullable(g, parameters[i], arg))))
+      const body = (args: readonly Code<SqlValue>[]) =>
+        box(g, value.apply(args.map((arg, i) => unboxNullable(g, parameters[i], arg))))
       return g.closure(parameters.length, body) as Code as Code<SqlValue>
     }
     default:

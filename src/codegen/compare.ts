@@ -10,7 +10,8 @@ export function asCompared(value: Value): Value {
   if (!isZoned(value.type)) return value
   const zoned = asExact(value)
   const keys = 2 ** ZONE_BITS - 1
-  if (zoned.form === 'narrow') return { ...zoned, code: js`${zoned.code} - (${zoned.code} & ${keys})`, bits: Math.max(zoned.bits, ZONE_BITS) }
+  if (zoned.form === 'narrow')
+    return { ...zoned, code: js`${zoned.code} - (${zoned.code} & ${keys})`, bits: Math.max(zoned.bits, ZONE_BITS) }
   const [low, ...high] = zoned.limbs
   return { ...zoned, limbs: [js`${low} & ${~keys}`, ...high] }
 }

@@ -152,7 +152,10 @@ export class Emitter {
     )
   }
 
-  closure<Arg, Result>(arity: number, body: (args: readonly Code<Arg>[]) => Code<Result>): Code<(...args: Arg[]) => Result> {
+  closure<Arg, Result>(
+    arity: number,
+    body: (args: readonly Code<Arg>[]) => Code<Result>,
+  ): Code<(...args: Arg[]) => Result> {
     const name = this.#name('f')
     const args = Array.from({ length: arity }, () => this.#name('a'))
     this.#nest(`function ${name}(${args.join(', ')}) {`, () => this.return(body(args.map((arg) => new Code(arg)))))

@@ -4,6 +4,7 @@ import type { Encoding, ResultPage } from '../spi/index.js'
 import { Arena, createArenaMemory, MAX_OWNERS, sharedInts } from '../vector/index.js'
 import { ColumnCache } from './scheduler/column-cache.js'
 import { PageChannel } from './scheduler/page-channel.js'
+import type { Profile } from './scheduler/profile.js'
 import { QueryRun, type Progress, type Resources } from './scheduler/query-run.js'
 import { runQuery } from './scheduler/schedule.js'
 import { WorkerPool } from './scheduler/worker-pool.js'
@@ -28,6 +29,10 @@ export interface RunOptions {
   /** Aborting it fails the query with the signal's reason. */
   readonly signal: AbortSignal
   readonly progress: Progress
+  /** The session's. */
+  readonly timeZone: string
+  /** Filled in as the query runs, at some cost in speed. */
+  readonly profile?: Profile
 }
 
 /** Why a query stops when its reader leaves. Nobody sees it. */

@@ -23,8 +23,8 @@ import {
   type Exact,
 } from '../values/index.js'
 import { hidden, type ScalarOverload } from './declare.js'
-import { precisionOf } from './intervals.js'
-import { onEitherFloat } from './math.js'
+import { precisionOf } from './datetime/intervals.js'
+import { onEitherFloat } from './math/basics.js'
 import { floatResult } from './numeric.js'
 import { ANY_TIMESTAMP } from './overloads.js'
 

@@ -1,12 +1,12 @@
 import { unlessNull } from '../codegen/index.js'
 import { INTEGER, physicalOf, type Type } from '../types/index.js'
 import { parseTimestamp, unparsable, type Exact } from '../values/index.js'
-import { castFromText, castToText, plainText } from './cast-text.js'
-import { findCast, type CastFinder } from './casts.js'
+import { castFromText, castToText, plainText } from './casts/text.js'
+import { findCast, type CastFinder } from './casts/index.js'
 import { hidden } from './declare.js'
-import { precisionOf } from './intervals.js'
+import { precisionOf } from './datetime/intervals.js'
 import { ANY, INTEGRAL, T } from './overloads.js'
-import { ALREADY_WHOLE, ROUND } from './rounding.js'
+import { ALREADY_WHOLE, ROUND } from './math/rounding.js'
 
 /** The other families answer as Trino does. These are for where Presto answers the same call otherwise. */
 

@@ -30,6 +30,12 @@ describe('subqueries', () => {
     expect(await orderOf(sql, { b: [100] })).to.equal('(a semi b)')
   })
 
+  it('do not repeat one another in taking the outer values', async () => {
+    const subquery = '(SELECT max(b2) FROM b WHERE b1 < a1 GROUP BY b3)'
+    const { plan } = await optimized(`SELECT ${Array(10).fill(subquery)} FROM a`)
+    expect(nodesOf(plan).filter(({ kind }) => kind === 'scan')).to.have.length(21)
+  })
+
   it('take the outer values from the filtered rows', async () => {
     const { plan } = await optimized('SELECT a1 FROM a WHERE a3 = 1 AND 0 < (SELECT count(*) FROM b WHERE b1 < a1)')
     const scans = nodesOf(plan).filter((node) => node.kind === 'scan' && node.name.endsWith('.a'))
@@ -96,6 +102,27 @@ describe('the order of joins', () => {
   })
 })
 
+describe('an aggregate over a join', () => {
+  const sizes = { f: [1e7, 1e4], d: [1e4] }
+
+  it('groups the facts by the key before it joins them to the text that names the groups', async () => {
+    expect(await orderOf('SELECT ds, sum(f2), count(*) FROM f JOIN d ON f1 = d1 GROUP BY ds', sizes)).to.match(
+      /sum\(f\)/,
+    )
+    expect(await orderOf('SELECT ds, count(f2) FROM d LEFT JOIN f ON f1 = d1 GROUP BY ds', sizes)).to.match(/sum\(f\)/)
+  })
+
+  const NEAR_MISSES = {
+    'the key is nearly unique': 'SELECT ds, sum(f2) FROM f JOIN d ON f3 = d1 GROUP BY ds',
+    'an argument can fail': 'SELECT ds, sum(1 / f2) FROM f JOIN d ON f1 = d1 GROUP BY ds',
+    'it counts padded rows': 'SELECT ds, count(f2), count(*) FROM d LEFT JOIN f ON f1 = d1 GROUP BY ds',
+    'the facts may be padded too': 'SELECT ds, count(*) FROM f FULL JOIN d ON f1 = d1 GROUP BY ds',
+  }
+  for (const [reason, sql] of Object.entries(NEAR_MISSES)) {
+    it(`stays above if ${reason}`, async () => expect(await orderOf(sql, sizes)).not.to.match(/sum\(f\)/))
+  }
+})
+
 describe('a scan', () => {
   const scanOf = async (sql) => nodesOf((await optimized(sql)).plan).find(({ kind }) => kind === 'scan')
 
@@ -114,7 +141,14 @@ describe('a scan', () => {
     expect(columns.map(({ name }) => name)).to.deep.equal(['t1', 't3'])
   })
 
+  it('is filtered through a chain of projections only while that repeats little work', async () => {
+    const chain = (depth) => (depth === 0 ? 'SELECT td x FROM t' : `SELECT x * x x FROM (${chain(depth - 1)})`)
+    expect((await scanOf(`SELECT 1 FROM (${chain(3)}) WHERE x > 1`)).pushdown.conditions).to.have.length(1)
+    expect((await scanOf(`SELECT 1 FROM (${chain(60)}) WHERE x > 1`)).pushdown).to.equal(undefined)
+  })
+
   const DOMAINS = {
+    '(t1, t2) = (1, 2)': ['t1 [1,1]', 't2 [2,2]'],
     't1 > 1 AND t1 <= 5 AND t1 IN (9, 5, 1, 2, NULL)': ['t1 [2,2] [5,5]'],
     't1 < 1 OR t1 BETWEEN 0 AND 3 OR t1 > 3 AND t1 < 4 OR t1 IS NULL': ['t1 (,3] (3,4) NULL'],
     't1 = 1 AND t2 = 1 OR t1 = 2': ['t1 [1,1] [2,2]'],

@@ -218,7 +218,21 @@ export interface EarlierRows {
   readonly columns: readonly Column[]
 }
 
-export type Plan = Window | Unnest | Recursion | EarlierRows | Scan | Values | Filter | Project | Aggregate | Join | Apply | Sort | Limit | Union
+export type Plan =
+  | Window
+  | Unnest
+  | Recursion
+  | EarlierRows
+  | Scan
+  | Values
+  | Filter
+  | Project
+  | Aggregate
+  | Join
+  | Apply
+  | Sort
+  | Limit
+  | Union
 
 /** A whole query: a plan, and the columns of it that the client gets. One may be listed twice. */
 export interface Query {
@@ -246,7 +260,11 @@ export function outputsOf(plan: Plan): readonly Column[] {
     case 'window':
       return [...outputsOf(plan.input), ...plan.calls.map(({ column }) => column)]
     case 'unnest':
-      return [...outputsOf(plan.input), ...plan.sources.flatMap(({ columns }) => columns), ...(plan.ordinality ? [plan.ordinality] : [])]
+      return [
+        ...outputsOf(plan.input),
+        ...plan.sources.flatMap(({ columns }) => columns),
+        ...(plan.ordinality ? [plan.ordinality] : []),
+      ]
     case 'filter':
     case 'sort':
     case 'limit':

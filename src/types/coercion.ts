@@ -106,7 +106,11 @@ export function canCoerce(from: Type, to: Type): boolean {
   return common !== undefined && sameType(common, to)
 }
 
+<<<<<<< HEAD
 /** Whether `=`, GROUP BY and joins take the type. */
+=======
+/** Whether `=`, GROUP BY and joins take the type. They take every scalar type that we have. */
+>>>>>>> main
 export function isComparable(type: Type): boolean {
   return type.kind !== 'HyperLogLog' && type.kind !== 'Geometry' && type.kind !== 'function' && childTypes(type).every(isComparable)
 }

@@ -23,7 +23,8 @@ export type Physical = 'exact' | 'float' | 'bytes' | 'nested'
 export const ZONE_BITS = 12
 
 /** Whether the type's bytes are UTF-8, and so its `SqlValue` a string. */
-export const holdsText = (type: Type): boolean => type.kind === 'varchar' || type.kind === 'char' || type.kind === 'json'
+export const holdsText = (type: Type): boolean =>
+  type.kind === 'varchar' || type.kind === 'char' || type.kind === 'json'
 
 export function physicalOf(type: Type): Physical {
   switch (type.kind) {

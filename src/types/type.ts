@@ -66,7 +66,17 @@ export interface RowType {
 }
 
 /** Types are plain data, so that they cross to workers: compare them with `sameType`. */
-export type Type = SimpleType | DecimalType | VarcharType | CharType | TimestampType | TimeType | ArrayType | MapType | RowType | FunctionType
+export type Type =
+  | SimpleType
+  | DecimalType
+  | VarcharType
+  | CharType
+  | TimestampType
+  | TimeType
+  | ArrayType
+  | MapType
+  | RowType
+  | FunctionType
 
 export const UNKNOWN: Type = { kind: 'unknown' }
 export const BOOLEAN: Type = { kind: 'boolean' }
@@ -106,7 +116,8 @@ export function isInteger(type: Type): boolean {
 }
 
 /** Whether a value is an instant and a zone, of which only the instant counts in comparisons. */
-export const isZoned = (type: Type): boolean => type.kind === 'timestamp with time zone' || type.kind === 'time with time zone'
+export const isZoned = (type: Type): boolean =>
+  type.kind === 'timestamp with time zone' || type.kind === 'time with time zone'
 
 /** An array's element, a map's key and value, or a row's fields. */
 export function childTypes(type: Type): readonly Type[] {

@@ -81,7 +81,8 @@ function append(out: ByteBuffer, mask: number, type: Type, value: SqlValue, keep
     }
   }
   let items = value as SqlValue[]
-  if (type.kind === 'map') items = (keepsAll ? (value as SqlValue[][]) : inKeyOrder(type.key, value as SqlValue[][])).flat()
+  if (type.kind === 'map')
+    items = (keepsAll ? (value as SqlValue[][]) : inKeyOrder(type.key, value as SqlValue[][])).flat()
   const types = childTypes(type)
   items.forEach((item, i) => {
     out.appendByte((item === null ? NULL_LAST : PRESENT) ^ mask)
@@ -118,7 +119,7 @@ export class ValueReader {
     }
     const types = childTypes(type)
     const items: SqlValue[] = []
-    for (let marker; (marker = this.bytes[this.at++]) !== END_OF_LIST; ) {
+    for (let marker; (marker = this.bytes[this.at++]) !== END_OF_LIST;) {
       items.push(marker === PRESENT ? this.read(types[items.length % types.length]) : null)
     }
     if (type.kind !== 'map') return items

@@ -18,3 +18,5 @@ export function resolveAggregate(name: string, args: readonly Type[]): Signature
 export function aggregateImplementation(name: string, args: readonly Type[]): AggregateImplementation {
   return registry.overloadOf(name, args)
 }
+
+export const aggregateLambdaParameters = registry.lambdaParameters.bind(registry)

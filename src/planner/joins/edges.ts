@@ -1,7 +1,7 @@
 import { argsOf, type Expr } from '../../spi/index.js'
 import { physicalOf } from '../../types/index.js'
 import { equalityOf } from '../equalities.js'
-import { estimateExpr, type ColumnEstimate, type Estimate } from '../estimates/estimate.js'
+import { estimateExpr, spanOf, type ColumnEstimate, type Estimate } from '../estimates/estimate.js'
 import { selectivity } from '../estimates/selectivity.js'
 import { conjuncts, fingerprint } from '../exprs.js'
 import type { Join, JoinKey } from '../plan.js'
@@ -68,7 +68,7 @@ export class Edges {
       if (attachment?.mark) this.#owners.set(attachment.mark.id, 1 << i)
       for (const [id, column] of estimates[i].columns) columns.set(id, column)
     })
-    this.#everything = { rows: Math.max(...estimates.map(({ rows }) => rows)), work: 0, columns }
+    this.#everything = { rows: Math.max(...estimates.map(({ rows }) => rows)), cost: 0, columns }
     this.attachments = graph.relations.map(({ attachment }, i) => attachment && this.#attach(attachment, 1 << i))
 
     const classes: Expr[][] = []
@@ -114,9 +114,8 @@ export class Edges {
       estimateExpr(expr, isSingle(sets[i]) ? this.estimates[indexOfLast(sets[i])] : this.#everything),
     )
     const smallest = columns.reduce((a, b) => (b.ceiling < a.ceiling ? b : a))
-    const width = ({ range }: ColumnEstimate) => (range ? range.max - range.min + 1 : undefined)
     return columns.map((column, i) => {
-      const isWider = (width(column) ?? 0) > 2 * (width(smallest) ?? Infinity)
+      const isWider = (spanOf(column) ?? 0) > 2 * (spanOf(smallest) ?? Infinity)
       const isMeasured = column.population < 0.99 * column.ceiling
       const spread = isMeasured ? column.population : Math.max(smallest.ceiling, isWider ? column.distinct : 0)
       return { expr: exprs[i], relations: sets[i], column, spread }

@@ -8,20 +8,21 @@ import {
   type Code,
   type Emitter,
   type Value,
-} from '../codegen/index.js'
-import { SqlError } from '../errors/index.js'
-import { typeName, type Type } from '../types/index.js'
+} from '../../codegen/index.js'
+import { SqlError } from '../../errors/index.js'
+import { typeName, type Type } from '../../types/index.js'
 import {
   countCodePoints,
   formatScientific,
   formatValue,
+  parseDecimal,
   parseValue,
   shortestReal,
   skipCodePoints,
   type ByteBuffer,
   type SqlValue,
-} from '../values/index.js'
-import type { Cast } from './casts.js'
+} from '../../values/index.js'
+import type { Cast } from './index.js'
 
 /** Casts to and from text. */
 
@@ -79,9 +80,16 @@ export function castToText(format: (from: Type, value: SqlValue, to: Type) => st
 /** Casts leave out the sign that results show before a year past 9999. */
 export const plainText = (type: Type, value: SqlValue): string => formatValue(type, value).replace(/^\+/, '')
 
+/** Fewer than it takes to tell all reals apart, but all that Trino writes. */
+function sevenDigits(real: number): number {
+  if (real === 0 || !Number.isFinite(real)) return real
+  const [mantissa, exponent] = shortestReal(real).toExponential().split('e')
+  return Number(`${parseDecimal(mantissa, 8, 6)}e${Number(exponent) - 6}`)
+}
+
 function trinoText(type: Type, value: SqlValue): string {
   if (type.kind === 'double') return formatScientific(value as number)
-  if (type.kind === 'real') return formatScientific(shortestReal(value as number))
+  if (type.kind === 'real') return formatScientific(sevenDigits(value as number))
   return type.kind === 'date' ? plainText(type, value) : formatValue(type, value)
 }
 

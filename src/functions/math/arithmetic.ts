@@ -9,13 +9,19 @@ import {
   type Emitter,
   type ExactValue,
   type Value,
-} from '../codegen/index.js'
-import { decimal, DOUBLE, MAX_DECIMAL_PRECISION, REAL, type DecimalType, type Type } from '../types/index.js'
-import { negateExact, powerOfTen, shiftDigits, fitsBits, type Exact } from '../values/index.js'
-import { hidden, scalar, type CallSite, type ScalarOverload } from './declare.js'
-import { DATETIME_DIFFERENCES, DATETIME_SUMS, INTERVAL_PRODUCTS, INTERVAL_QUOTIENTS, INTERVALS } from './intervals.js'
-import { assumed, emitChecked, floatResult, invalidArgument, scaleOf } from './numeric.js'
-import { ANY_DECIMAL, derived, INTEGRAL, type Derived, type Parameter } from './overloads.js'
+} from '../../codegen/index.js'
+import { decimal, DOUBLE, MAX_DECIMAL_PRECISION, REAL, type DecimalType, type Type } from '../../types/index.js'
+import { negateExact, powerOfTen, shiftDigits, fitsBits, type Exact } from '../../values/index.js'
+import { hidden, scalar, type CallSite, type ScalarOverload } from '../declare.js'
+import {
+  DATETIME_DIFFERENCES,
+  DATETIME_SUMS,
+  INTERVAL_PRODUCTS,
+  INTERVAL_QUOTIENTS,
+  INTERVALS,
+} from '../datetime/intervals.js'
+import { assumed, emitChecked, floatResult, invalidArgument, scaleOf } from '../numeric.js'
+import { ANY_DECIMAL, derived, INTEGRAL, type Derived, type Parameter } from '../overloads.js'
 
 type ExactOperation = (g: Emitter, a: ExactValue, b: ExactValue) => ExactValue
 

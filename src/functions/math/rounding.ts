@@ -1,4 +1,4 @@
-import { decimal, DOUBLE, INTEGER, MAX_DECIMAL_PRECISION, REAL, type DecimalType } from '../types/index.js'
+import { decimal, DOUBLE, INTEGER, MAX_DECIMAL_PRECISION, REAL, type DecimalType } from '../../types/index.js'
 import {
   divideExact,
   divideFloor,
@@ -8,13 +8,13 @@ import {
   powerOfTen,
   shortestReal,
   type Exact,
-} from '../values/index.js'
+} from '../../values/index.js'
 import { wholeDigits } from './arithmetic.js'
-import { roundHalfAway } from './cast-numbers.js'
-import { scalar, type ScalarOverload } from './declare.js'
-import { onEitherFloat } from './math.js'
-import { checked, scaleOf } from './numeric.js'
-import { ANY_DECIMAL, derived, INTEGRAL, type Derived, type Pattern } from './overloads.js'
+import { roundHalfAway } from '../casts/numbers.js'
+import { scalar, type ScalarOverload } from '../declare.js'
+import { onEitherFloat } from './basics.js'
+import { checked, scaleOf } from '../numeric.js'
+import { ANY_DECIMAL, derived, INTEGRAL, type Derived, type Pattern } from '../overloads.js'
 
 /** A division that says which way a value is rounded. */
 type Division = (dividend: Exact, divisor: Exact) => Exact

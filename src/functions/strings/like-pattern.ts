@@ -1,5 +1,5 @@
-import { encodeText, skipCodePoints, skipCodePointsBack } from '../values/index.js'
-import { invalidArgument } from './numeric.js'
+import { encodeText, skipCodePoints, skipCodePointsBack } from '../../values/index.js'
+import { invalidArgument } from '../numeric.js'
 
 /** Stands for `_` among a segment's bytes. */
 const ANY_CHARACTER = -1

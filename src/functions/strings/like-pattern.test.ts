@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { encodeText } from '../values/index.js'
+import { encodeText } from '../../values/index.js'
 import { LikePattern } from './like-pattern.js'
 
 /** Between neighbours that would change the answer if they were read. */

@@ -1,4 +1,4 @@
-import { BIGINT, DATE, INTEGER, VARCHAR, type Type } from '../types/index.js'
+import { BIGINT, DATE, INTEGER, VARCHAR, type Type } from '../../types/index.js'
 import {
   addExact,
   dayInMonth,
@@ -15,11 +15,11 @@ import {
   subtractExact,
   timestampAt,
   type Exact,
-} from '../values/index.js'
-import { rememberLast, scalar, type ScalarOverload } from './declare.js'
+} from '../../values/index.js'
+import { rememberLast, scalar, type ScalarOverload } from '../declare.js'
 import { addMonthsToTimestamp, precisionOf } from './intervals.js'
-import { checked, invalidArgument } from './numeric.js'
-import { ONE_TIMESTAMP, type Parameter } from './overloads.js'
+import { checked, invalidArgument } from '../numeric.js'
+import { ONE_TIMESTAMP, type Parameter } from '../overloads.js'
 
 /** date_trunc, date_add and date_diff. They work on ticks of a millisecond or less, whatever type they are given. */
 

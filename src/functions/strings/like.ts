@@ -1,9 +1,9 @@
-import { booleanValue, js, type Code } from '../codegen/index.js'
-import { BOOLEAN, VARCHAR } from '../types/index.js'
-import { emitPadded } from './cast-text.js'
-import { boxArguments, hidden, rememberLast, type Emit } from './declare.js'
+import { booleanValue, js, type Code } from '../../codegen/index.js'
+import { BOOLEAN, VARCHAR } from '../../types/index.js'
+import { emitPadded } from '../casts/text.js'
+import { boxArguments, hidden, rememberLast, type Emit } from '../declare.js'
 import { LikePattern } from './like-pattern.js'
-import { ANY_CHAR } from './overloads.js'
+import { ANY_CHAR } from '../overloads.js'
 
 const emit: Emit = (g, args, site) => {
   const { bytes, start, end } = emitPadded(g, args[0], site.args[0])

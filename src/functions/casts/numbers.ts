@@ -14,8 +14,8 @@ import {
   type Code,
   type Emitter,
   type Value,
-} from '../codegen/index.js'
-import { SqlError, type ErrorName } from '../errors/index.js'
+} from '../../codegen/index.js'
+import { SqlError, type ErrorName } from '../../errors/index.js'
 import {
   asDecimal,
   bitsOfType,
@@ -25,7 +25,7 @@ import {
   typeName,
   type DecimalType,
   type Type,
-} from '../types/index.js'
+} from '../../types/index.js'
 import {
   decimalToDouble,
   exactOfWhole,
@@ -36,9 +36,9 @@ import {
   shortestReal,
   type Exact,
   type SqlValue,
-} from '../values/index.js'
-import type { Cast } from './casts.js'
-import { assumed, floatResult, scaleOf } from './numeric.js'
+} from '../../values/index.js'
+import type { Cast } from './index.js'
+import { assumed, floatResult, scaleOf } from '../numeric.js'
 
 /** Casts among booleans, integers, decimals and floats. */
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check'
-import { box, Emitter, literalValue, VectorRef, ZERO } from '../codegen/index.js'
-import { SqlError } from '../errors/index.js'
-import { BIGINT, bitsOfType, decimal, INTEGER, SMALLINT, TINYINT } from '../types/index.js'
-import { exact } from '../values/index.js'
-import { vectorOf } from '../vector/index.js'
-import { castImplementation, resolveScalar, scalarImplementation } from './index.js'
+import { box, Emitter, literalValue, VectorRef, ZERO } from '../../codegen/index.js'
+import { SqlError } from '../../errors/index.js'
+import { BIGINT, bitsOfType, decimal, INTEGER, SMALLINT, TINYINT } from '../../types/index.js'
+import { exact } from '../../values/index.js'
+import { vectorOf } from '../../vector/index.js'
+import { castImplementation, resolveScalar, scalarImplementation } from '../index.js'
 
 const SEEDED = { seed: 1, numRuns: 1500 }
 

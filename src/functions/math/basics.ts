@@ -1,10 +1,10 @@
-import { asExact, choose, exact, js, narrowValue, ZERO, type Emitter, type Value } from '../codegen/index.js'
-import { BOOLEAN, decimal, DOUBLE, REAL } from '../types/index.js'
-import { addExact, exact as toExact, subtractExact, type Exact } from '../values/index.js'
+import { asExact, choose, exact, js, narrowValue, ZERO, type Emitter, type Value } from '../../codegen/index.js'
+import { BOOLEAN, decimal, DOUBLE, REAL } from '../../types/index.js'
+import { addExact, exact as toExact, subtractExact, type Exact } from '../../values/index.js'
 import { emitNegated } from './arithmetic.js'
-import { scalar, type Emit, type ScalarOverload } from './declare.js'
-import { invalidArgument } from './numeric.js'
-import { ANY_DECIMAL, INTEGRAL } from './overloads.js'
+import { scalar, type Emit, type ScalarOverload } from '../declare.js'
+import { invalidArgument } from '../numeric.js'
+import { ANY_DECIMAL, INTEGRAL } from '../overloads.js'
 
 /** For a function whose result is a real whenever its argument is. */
 export const onEitherFloat = (impl: (value: number) => number): ScalarOverload[] =>

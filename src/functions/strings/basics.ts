@@ -8,8 +8,8 @@ import {
   type BytesValue,
   type Code,
   type Emitter,
-} from '../codegen/index.js'
-import { BIGINT, BOOLEAN, char, MAX_CHAR_LENGTH, VARBINARY, varchar, VARCHAR, type Type } from '../types/index.js'
+} from '../../codegen/index.js'
+import { BIGINT, BOOLEAN, char, MAX_CHAR_LENGTH, VARBINARY, varchar, VARCHAR, type Type } from '../../types/index.js'
 import {
   countCodePoints,
   equalBytes,
@@ -17,12 +17,12 @@ import {
   skipCodePointsBack,
   textLength,
   type Exact,
-} from '../values/index.js'
-import { emitPadded, lengthOf, textToText } from './cast-text.js'
-import { ARRAY_CONCATENATIONS } from './collections.js'
-import { rememberLast, scalar, type Emit, type ScalarOverload } from './declare.js'
-import { invalidArgument, toNumber } from './numeric.js'
-import { ANY_CHAR, ANY_VARCHAR, derived, type Derived, type Parameter } from './overloads.js'
+} from '../../values/index.js'
+import { emitPadded, lengthOf, textToText } from '../casts/text.js'
+import { ARRAY_CONCATENATIONS } from '../collections/access.js'
+import { rememberLast, scalar, type Emit, type ScalarOverload } from '../declare.js'
+import { invalidArgument, toNumber } from '../numeric.js'
+import { ANY_CHAR, ANY_VARCHAR, derived, type Derived, type Parameter } from '../overloads.js'
 
 const MAX_VARCHAR_LENGTH = 2 ** 31 - 2
 

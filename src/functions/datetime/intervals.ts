@@ -7,7 +7,7 @@ import {
   timestamp,
   type TimestampType,
   type Type,
-} from '../types/index.js'
+} from '../../types/index.js'
 import {
   addExact,
   addMonths,
@@ -22,10 +22,10 @@ import {
   timeOfTimestamp,
   timestampAt,
   type Exact,
-} from '../values/index.js'
-import type { CallSite, ScalarOverload } from './declare.js'
-import { checked, invalidArgument, outOfRange } from './numeric.js'
-import { ANY_TIMESTAMP, derived, ONE_TIMESTAMP, type Derived, type Parameter } from './overloads.js'
+} from '../../values/index.js'
+import type { CallSite, ScalarOverload } from '../declare.js'
+import { checked, invalidArgument, outOfRange } from '../numeric.js'
+import { ANY_TIMESTAMP, derived, ONE_TIMESTAMP, type Derived, type Parameter } from '../overloads.js'
 
 /** The overloads that dates, timestamps and intervals add to the arithmetic operators. */
 

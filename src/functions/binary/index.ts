@@ -1,0 +1,3 @@
+import type { Scalar } from '../declare.js'
+
+export const BINARY_FUNCTIONS: readonly Scalar[] = []

@@ -1,0 +1,3 @@
+import type { Scalar } from '../declare.js'
+
+export const GEOMETRY_FUNCTIONS: readonly Scalar[] = []
