@@ -37,6 +37,8 @@ export interface Pattern extends Derived {
 
 export type Parameter = Type | Pattern
 
+const textOf = (type: Type | Derived) => ('text' in type ? type.text : typeName(type))
+
 export const derived = (text: string, derive: (args: readonly Type[]) => Type): Derived => ({ text, derive })
 
 /** Types of one sort, of which each argument keeps its own. As a result type, it is the first such argument's. */
@@ -72,7 +74,9 @@ export function variable(text: string, nearestMember: (arg: Type) => Type | unde
 const ofKind = (narrowest: Type) => (arg: Type) =>
   arg.kind === narrowest.kind ? arg : canCoerce(arg, narrowest) ? narrowest : undefined
 
-export const ANY = family('any', (arg) => arg)
+const anyValue = (arg: Type) => (arg.kind === 'function' ? undefined : arg)
+
+export const ANY = family('any', anyValue)
 export const ANY_DECIMAL = family('decimal(p,s)', (arg) => (arg.kind === 'unknown' ? decimal(1, 0) : asDecimal(arg)))
 export const ANY_VARCHAR = family('varchar(x)', ofKind(varchar(0)))
 export const ANY_CHAR = family('char(x)', (arg) =>
@@ -80,8 +84,9 @@ export const ANY_CHAR = family('char(x)', (arg) =>
 )
 export const ANY_TIMESTAMP = family('timestamp(p)', ofKind(timestamp(0)))
 
-export const T = variable('T', (arg) => arg)
-export const V = variable('V', (arg) => arg)
+export const T = variable('T', anyValue)
+export const V = variable('V', anyValue)
+export const U = variable('U', anyValue)
 export const COMPARABLE = variable('K', (arg) => (isComparable(arg) ? arg : undefined))
 export const ORDERABLE = variable('E', (arg) => (isOrderable(arg) ? arg : undefined))
 /** Tinyint, smallint, integer or bigint. */
@@ -113,6 +118,22 @@ export function mapPattern(key: Pattern, value: Pattern): Pattern {
   }
 }
 
+/** A lambda. Its variables take their types from the other arguments, and its body is cast to what `returns` asks. */
+export function lambdaPattern(parameters: readonly Parameter[], returns: Parameter): Pattern {
+  const settled = (parameter: Parameter, bindings: Bindings) => accept(parameter, UNKNOWN, bindings) ?? UNKNOWN
+  return {
+    text: `function(${[...parameters, returns].map(textOf).join(',')})`,
+    accept(arg, bindings) {
+      if (arg.kind !== 'function' || arg.parameters.length !== parameters.length) return undefined
+      const result = accept(returns, arg.returns, bindings)
+      return (
+        result && { kind: 'function', parameters: parameters.map((type) => settled(type, bindings)), returns: result }
+      )
+    },
+    derive: (_, bindings) => settled(returns, bindings),
+  }
+}
+
 export interface Overload {
   readonly args: readonly Parameter[]
   /** The last parameter may be repeated. */
@@ -141,7 +162,7 @@ export interface Signature {
 
 export interface FunctionInfo {
   readonly name: string
-  readonly kind: 'scalar' | 'aggregate'
+  readonly kind: 'scalar' | 'aggregate' | 'window'
   readonly args: string
   readonly returns: string
   readonly volatile: boolean
@@ -172,21 +193,18 @@ function apply<O extends Overload>(overload: O, given: readonly Type[]): Candida
 
 const converts = (from: readonly Type[], to: readonly Type[]) => from.every((type, i) => canCoerce(type, to[i]))
 
-const textOf = (type: Type | Derived) => ('text' in type ? type.text : typeName(type))
-
 /** The functions of one kind, by name. */
 export class Registry<O extends Overload> {
-  readonly #declarations = new Map<string, Declaration<O>>()
+  /** Families may share a name, as strings and arrays do `reverse`. */
+  readonly #declarations = new Map<string, Declaration<O>[]>()
 
   constructor(
     private readonly kind: FunctionInfo['kind'],
     declarations: readonly Declaration<O>[],
   ) {
     for (const declaration of declarations) {
-      for (const name of declaration.names) {
-        if (this.has(name)) throw new Error(`The function ${name} is declared twice`)
-        this.#declarations.set(name, declaration)
-      }
+      for (const name of declaration.names)
+        this.#declarations.set(name, [...(this.#declarations.get(name) ?? []), declaration])
     }
   }
 
@@ -196,10 +214,9 @@ export class Registry<O extends Overload> {
 
   /** Picks the most specific overload, as Presto does: the one whose arguments would convert to those of the others. */
   resolve(name: string, args: readonly Type[]): { signature: Signature; overload: O } | undefined {
-    const declaration = this.#declarations.get(name)
-    if (!declaration) return undefined
+    const declarations = this.#declarations.get(name) ?? []
     let best: Candidate<O> | undefined
-    for (const overload of declaration.overloads) {
+    for (const overload of declarations.flatMap(({ overloads }) => overloads)) {
       const candidate = apply(overload, args)
       if (!candidate) continue
       const isExact = candidate.args.every((type, i) => sameType(type, args[i]))
@@ -210,7 +227,18 @@ export class Registry<O extends Overload> {
     if (!best) return undefined
     const { overload } = best
     const returns = 'derive' in overload.returns ? overload.returns.derive(best.args, best.bindings) : overload.returns
-    return { overload, signature: { name: declaration.names[0], args: best.args, returns } }
+    const [ownName] = declarations.find(({ overloads }) => overloads.includes(overload))!.names
+    return { overload, signature: { name: ownName, args: best.args, returns } }
+  }
+
+  /** See `lambdaParameters` in the index. */
+  lambdaParameters(name: string, args: readonly (Type | number)[], position: number): readonly Type[] | undefined {
+    const unknowns = (count: number) => Array.from({ length: count }, () => UNKNOWN)
+    const given = args.map((arg): Type =>
+      typeof arg === 'number' ? { kind: 'function', parameters: unknowns(arg), returns: UNKNOWN } : arg,
+    )
+    const lambda = this.resolve(name, given)?.signature.args[position]
+    return lambda?.kind === 'function' ? lambda.parameters : undefined
   }
 
   /** `resolve` for a call that has been analyzed, and so cannot fail to resolve. */
@@ -221,7 +249,8 @@ export class Registry<O extends Overload> {
   }
 
   list(): FunctionInfo[] {
-    return [...this.#declarations].flatMap(([name, { doc, overloads }]) =>
+    const named = [...this.#declarations].flatMap(([name, all]) => all.map((declaration) => ({ name, ...declaration })))
+    return named.flatMap(({ name, doc, overloads }) =>
       doc === undefined
         ? []
         : overloads.map(({ args, variadic, returns, volatile = false }) => ({

@@ -63,6 +63,6 @@ export class StatementContext {
   /** The value of an expression that reads no table. */
   constant(expression: ast.Expression, parameters: readonly Parameter[]): Literal {
     const expr = analyzeConstant(expression, this.forAnalyzer(parameters))
-    return expr.kind === 'literal' ? expr : literal(expr.type, evaluate(expr))
+    return expr.kind === 'literal' ? expr : literal(expr.type, evaluate(expr, this.state.timeZone))
   }
 }

@@ -106,13 +106,14 @@ export function canCoerce(from: Type, to: Type): boolean {
   return common !== undefined && sameType(common, to)
 }
 
-<<<<<<< HEAD
 /** Whether `=`, GROUP BY and joins take the type. */
-=======
-/** Whether `=`, GROUP BY and joins take the type. They take every scalar type that we have. */
->>>>>>> main
 export function isComparable(type: Type): boolean {
-  return type.kind !== 'HyperLogLog' && type.kind !== 'Geometry' && type.kind !== 'function' && childTypes(type).every(isComparable)
+  return (
+    type.kind !== 'HyperLogLog' &&
+    type.kind !== 'Geometry' &&
+    type.kind !== 'function' &&
+    childTypes(type).every(isComparable)
+  )
 }
 
 /** Whether `<` and ORDER BY take the type. */

@@ -23,6 +23,10 @@ import { repeatedKey } from '../collections/access.js'
 import { emitDays } from '../datetime/fields.js'
 import { precisionOf } from '../datetime/intervals.js'
 import { emitChecked } from '../numeric.js'
+import { datetimeCasts } from '../datetime/index.js'
+import { jsonCasts } from '../json/index.js'
+import { networkCasts } from '../network/index.js'
+import { sketchCasts } from '../sketches/index.js'
 
 /** Emits the cast of a value that is not NULL. */
 export type Cast = (g: Emitter, value: Value, from: Type, to: Type) => Value
@@ -54,8 +58,14 @@ function hasLikeParts(from: Type, to: Type, test: (from: Type, to: Type) => unkn
 export function findCast(from: Type, to: Type, variants?: CastFinder): Cast | undefined {
   if (keepsForm(from, to)) return relabel
   if (from.kind === 'unknown') return (g) => nullValue(g, to)
-  if (physicalOf(from) !== 'nested') return variants?.(from, to) ?? scalarCast(from, to)
   const find: CastFinder = (source, target) => findCast(source, target, variants)
+  const own =
+    variants?.(from, to) ??
+    jsonCasts(from, to) ??
+    datetimeCasts(from, to) ??
+    networkCasts(from, to) ??
+    sketchCasts(from, to)
+  if (own || physicalOf(from) !== 'nested') return own ?? scalarCast(from, to)
   return hasLikeParts(from, to, find) ? nestedCast(find) : undefined
 }
 

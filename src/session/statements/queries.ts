@@ -21,12 +21,19 @@ export async function query(
 ): Promise<QueryAction> {
   const analyzed = await analyzeQuery(tree, context.forAnalyzer(parameters))
   const { onlyRequiredRules } = context.services
+  const { timeZone } = context.state
   return {
     command: 'SELECT',
     parameterTypes: analyzed.parameterTypes,
     result: {
       columns: analyzed.columns.map(({ type }, i) => ({ name: analyzed.names[i], type })),
-      plan: (signal) => optimize(analyzed, { columns: context.columns, evaluate, signal, onlyRequiredRules }),
+      plan: (signal) =>
+        optimize(analyzed, {
+          columns: context.columns,
+          evaluate: (expr) => evaluate(expr, timeZone),
+          signal,
+          onlyRequiredRules,
+        }),
     },
   }
 }
