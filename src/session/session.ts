@@ -63,7 +63,8 @@ export class SqlSession implements Session {
 
     const progress: Progress = { totalParts: 0, completedParts: 0, scannedRows: 0, spilledBytes: 0 }
     const query = await result?.plan(signal)
-    const pages = query ? this.#services.executor.run(query, { encoding, signal, progress }) : noPages()
+    const { timeZone } = this.#state
+    const pages = query ? this.#services.executor.run(query, { encoding, signal, progress, timeZone }) : noPages()
     return { command, columns: result?.columns, pages, progress }
   }
 
