@@ -1,5 +1,5 @@
 import type { Bound, Column, Domain, Expr, Literal, Range } from '../spi/index.js'
-import { physicalOf } from '../types/index.js'
+import { isOrderable, isZoned, physicalOf } from '../types/index.js'
 import { areHeldAlike, operandOf } from './exprs.js'
 import { intersect, unite } from './ranges.js'
 
@@ -55,7 +55,7 @@ export function columnTestOf(condition: Expr): ColumnTest | undefined {
   if (test.kind === 'column') return { column: test, domain: { ranges: [point(!negated)], nullAllowed: false } }
   if (test.kind !== 'call' && test.kind !== 'in') return undefined
   const [column, ...operands] = test.args
-  if (column?.kind !== 'column') return undefined
+  if (column?.kind !== 'column' || isZoned(column.type)) return undefined
   const operator = test.kind === 'call' ? test.name : '='
   if (operator === 'is null') return { column, domain: { ranges: negated ? [{}] : [], nullAllowed: !negated } }
   const rangeOf = RANGES.get(operator)
@@ -79,5 +79,5 @@ function prefixTestOf(condition: Expr): ColumnTest | undefined {
 
 function isBoundOf({ type }: Column, operand: Expr): operand is Literal {
   if (operand.kind !== 'literal' || physicalOf(type) === 'nested' || Number.isNaN(operand.value)) return false
-  return areHeldAlike(type, operand.type)
+  return isOrderable(type) && areHeldAlike(type, operand.type)
 }

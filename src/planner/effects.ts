@@ -108,6 +108,8 @@ export function propagatesNulls(expr: Expr, ids: ColumnIds): boolean {
       return expr.args.every((arg, i) => (i % 2 === 0 && i < expr.args.length - 1) || propagates(arg))
     case 'array':
     case 'row':
+    case 'lambda':
+    case 'variable':
       return false
   }
 }

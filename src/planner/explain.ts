@@ -1,19 +1,31 @@
-import type { Column, Expr, Literal } from '../spi/index.js'
+import type { Column, Expr, Literal, Variable } from '../spi/index.js'
 import { physicalOf, typeName } from '../types/index.js'
 import { formatValue } from '../values/index.js'
 import { isPassThrough } from './build.js'
 import { MIRRORED } from './exprs.js'
-import { outputsOf, type AggregateCall, type Assignment, type Join, type Plan, type Query } from './plan.js'
+import { outputsOf } from './plan.js'
+import type {
+  AggregateCall,
+  Assignment,
+  Frame,
+  FrameBound,
+  Join,
+  Plan,
+  Query,
+  SortKey,
+  Unnest,
+  Window,
+} from './plan.js'
 import { onlyNarrows } from './properties.js'
 import { childrenOf, nodesOf } from './tree.js'
 
 /** The plan as an indented tree, a line a node. A join's second child is the one that is built into a table. */
-export function explain({ plan, columns }: Query): string {
+export function explain({ plan, columns }: Query, annotate?: (node: Plan) => string | undefined): string {
   const printer = new Printer(plan)
   const linesOf = (node: Plan, depth: number): string[] => {
     if (node.kind === 'project' && onlyNarrows(node)) return linesOf(node.input, depth)
     const rows = 'estimatedRows' in node && node.estimatedRows ? ` (~${Math.round(node.estimatedRows)} rows)` : ''
-    const line = '  '.repeat(depth) + printer.node(node) + rows
+    const line = '  '.repeat(depth) + words(printer.node(node) + rows, annotate?.(node))
     return [line, ...childrenOf(node).flatMap((child) => linesOf(child, depth + 1))]
   }
   return [`Output ${printer.list(columns)}`, ...linesOf(plan, 1)].join('\n')
@@ -56,12 +68,16 @@ class Printer {
         return this.#join(plan)
       case 'apply':
         return `Apply ${plan.use.kind}`
-      case 'sort': {
-        const keys = plan.keys.map(({ column, descending, nullsFirst }) =>
-          words(this.#column(column), descending && 'DESC', nullsFirst && 'NULLS FIRST'),
-        )
-        return words('Sort', plan.limit !== undefined && `top ${plan.limit}`, `by ${keys.join(', ')}`)
-      }
+      case 'sort':
+        return words('Sort', plan.limit !== undefined && `top ${plan.limit}`, `by ${this.#order(plan.keys)}`)
+      case 'window':
+        return this.#window(plan)
+      case 'unnest':
+        return this.#unnest(plan)
+      case 'recursion':
+        return `Recursion [${this.list(plan.columns)}]`
+      case 'earlierRows':
+        return `${plan.rounds === 'all' ? 'All rounds' : 'Latest round'} [${this.list(plan.columns)}]`
       case 'limit':
         return words('Limit', String(plan.count ?? 'all'), plan.offset > 0 && `offset ${plan.offset}`)
       case 'union':
@@ -88,18 +104,56 @@ class Printer {
     )
   }
 
+  #window({ partitionBy, orderBy, calls }: Window): string {
+    const printed = calls.map((call) =>
+      words(this.#call(call), call.ignoreNulls && 'IGNORE NULLS', this.#frame(call.frame)),
+    )
+    return words(
+      'Window',
+      printed.join(', '),
+      partitionBy.length > 0 && `per ${this.list(partitionBy)}`,
+      orderBy.length > 0 && `by ${this.#order(orderBy)}`,
+    )
+  }
+
+  /** Nothing for the frame that a window has by default. */
+  #frame({ unit, start, end }: Frame): string | undefined {
+    if (unit === 'range' && start.kind === 'unbounded' && end.kind === 'current') return undefined
+    const print = (bound: FrameBound) =>
+      words('offset' in bound && this.#operand(bound.offset), bound.kind.toUpperCase())
+    return `${unit.toUpperCase()} ${print(start)} TO ${print(end)}`
+  }
+
+  #unnest({ sources, ordinality, outer }: Unnest): string {
+    const printed = sources.map(({ expr, columns }) => `${this.#expr(expr)} as [${this.list(columns)}]`)
+    return words('Unnest', outer && 'outer', printed.join(', '), ordinality && `at ${this.#column(ordinality)}`)
+  }
+
+  #order(keys: readonly SortKey[] | NonNullable<AggregateCall['orderBy']>): string {
+    const printed = keys.map((key) =>
+      words(
+        this.#expr('expr' in key ? key.expr : key.column),
+        key.descending && 'DESC',
+        key.nullsFirst && 'NULLS FIRST',
+      ),
+    )
+    return printed.join(', ')
+  }
+
   #assignments(assignments: readonly Assignment[]): string {
     const print = ({ column, expr }: Assignment) =>
       words(!isPassThrough({ column, expr }) && `${this.#column(column)} :=`, this.#expr(expr))
     return assignments.map(print).join(', ')
   }
 
-  #call({ column, name, args, distinct, filter }: AggregateCall): string {
-    const call = `${this.#column(column)} := ${name}(${words(distinct && 'DISTINCT', this.list(args) || '*')})`
+  #call({ column, name, args, distinct, filter, orderBy }: AggregateCall): string {
+    const order = !!orderBy?.length && `ORDER BY ${this.#order(orderBy)}`
+    const inside = words(distinct && 'DISTINCT', this.list(args) || (name === 'count' && '*'), order)
+    const call = `${this.#column(column)} := ${name}(${inside})`
     return words(call, filter && `FILTER (${this.#expr(filter)})`)
   }
 
-  #column({ id, name }: Column): string {
+  #column({ id, name }: Column | Variable): string {
     const ids = this.#namesakes.get(name) ?? []
     if (!ids.includes(id)) this.#namesakes.set(name, (ids.push(id), ids))
     return ids[0] === id ? name : `${name}#${ids.indexOf(id) + 1}`
@@ -108,7 +162,10 @@ class Printer {
   #expr(expr: Expr): string {
     switch (expr.kind) {
       case 'column':
+      case 'variable':
         return this.#column(expr)
+      case 'lambda':
+        return `(${this.list(expr.args.slice(1))}) -> ${this.#expr(expr.args[0])}`
       case 'literal':
         return printLiteral(expr)
       case 'call':

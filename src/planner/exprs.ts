@@ -1,5 +1,5 @@
 import { argsOf, conjunctsOf, literal, type Column, type Expr, type Literal } from '../spi/index.js'
-import { BOOLEAN, sameType, typeName, type Type } from '../types/index.js'
+import { BOOLEAN, childTypes, isZoned, sameType, typeName, type Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
 
 /** Making, comparing and taking apart expressions. */
@@ -55,6 +55,9 @@ export const MIRRORED: ReadonlyMap<string, string> = new Map([
 export const areHeldAlike = (a: Type, b: Type): boolean =>
   (a.kind === 'varchar' && b.kind === 'varchar') || sameType(a, b)
 
+/** Whether equal values can be told apart, by their zones, so that one may not stand in for another. */
+export const hasZones = (type: Type): boolean => isZoned(type) || childTypes(type).some(hasZones)
+
 /** The same array if the function changes no item. */
 export function mapShared<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
   const changed = items.map(change)
@@ -103,7 +106,7 @@ export function memoized<Node extends object, Fact>(find: (node: Node) => Fact):
 
 /** Equal for expressions that are written alike. */
 export function fingerprint(expr: Expr): string {
-  if (expr.kind === 'column') return `#${expr.id}`
+  if (expr.kind === 'column' || expr.kind === 'variable') return `#${expr.id}`
   if (expr.kind === 'literal') return `${typeName(expr.type)} ${valueFingerprint(expr.value)}`
   const head = expr.kind === 'call' ? expr.name : expr.kind === 'field' ? expr.index : expr.kind
   return `${head}:${typeName(expr.type)}(${expr.args.map(fingerprint).join()})`

@@ -27,6 +27,8 @@ const PUSH_FILTERS = [
   filters.pushFilterThroughAggregate,
   filters.pushFilterThroughSort,
   filters.pushFilterThroughUnion,
+  filters.pushFilterThroughWindow,
+  filters.pushFilterThroughUnnest,
   filters.pushFilterThroughApply,
   filters.mergeFilterIntoJoin,
   filters.pushFilterThroughJoin,

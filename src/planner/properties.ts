@@ -7,7 +7,7 @@ import { outputIds } from './tree.js'
 /** What is certain about a plan's rows, whatever the data. */
 
 export function hasExactlyOneRow(plan: Plan): boolean {
-  if (plan.kind === 'project' || plan.kind === 'sort') return hasExactlyOneRow(plan.input)
+  if (plan.kind === 'project' || plan.kind === 'sort' || plan.kind === 'window') return hasExactlyOneRow(plan.input)
   if (plan.kind === 'values') return plan.rows.length === 1
   return plan.kind === 'aggregate' && plan.keys.length === 0
 }
@@ -25,6 +25,7 @@ function isUniqueOn(plan: Plan, ids: ReadonlySet<number>): boolean {
       return (plan.count ?? Infinity) <= 1 || isUniqueOn(plan.input, ids)
     case 'filter':
     case 'sort':
+    case 'window':
       return isUniqueOn(plan.input, ids)
     case 'project': {
       const sources = plan.assignments.filter(({ column }) => ids.has(column.id)).map(({ expr }) => expr)

@@ -11,9 +11,10 @@ export const pruneColumns = (plan: Plan, wanted: readonly Column[]): Plan => pru
 function prune(plan: Plan, wanted: ReadonlySet<number>): Plan {
   if (plan.kind === 'join' && addsNothing(plan, wanted)) return prune(plan.left, wanted)
   const node = withoutUnwanted(plan, wanted)
-  if (node.kind === 'project' && onlyNarrows(node)) return prune(node.input, wanted)
+  const isIdle = node.kind === 'window' ? node.calls.length === 0 : onlyNarrows(node)
+  if (isIdle && 'input' in node) return prune(node.input, wanted)
 
-  const passesColumns = node.kind !== 'project' && node.kind !== 'aggregate' && node.kind !== 'union'
+  const passesColumns = node.kind !== 'project' && node.kind !== 'aggregate' && !('inputs' in node)
   const needed = new Set(passesColumns ? wanted : [])
   const need = (expr: Expr): void => (expr.kind === 'column' ? void needed.add(expr.id) : argsOf(expr).forEach(need))
   exprsOf(node).forEach(need)
@@ -47,6 +48,10 @@ function withoutUnwanted(plan: Plan, wanted: ReadonlySet<number>): Plan {
     }
     case 'project':
       return { ...plan, assignments: plan.assignments.filter(isWanted) }
+    case 'window':
+      return { ...plan, calls: plan.calls.filter(isWanted) }
+    case 'unnest':
+      return plan.ordinality && !wanted.has(plan.ordinality.id) ? { ...plan, ordinality: undefined } : plan
     case 'aggregate': {
       const calls = plan.calls.filter(isWanted)
       return calls.length + plan.keys.length > 0 ? { ...plan, calls } : ONE_ROW

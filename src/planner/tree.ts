@@ -1,6 +1,7 @@
 import { columnsIn, type Column, type Expr } from '../spi/index.js'
 import { idsOf, mapShared, memoized, substitute } from './exprs.js'
-import { outputsOf, type Assignment, type ColumnFactory, type Plan } from './plan.js'
+import { outputsOf } from './plan.js'
+import type { AggregateCall, Assignment, ColumnFactory, FrameBound, Plan, SortKey } from './plan.js'
 
 /** Walking and copying plans. A new kind of node is taught here once, for every rule. */
 
@@ -9,7 +10,10 @@ export function mapChildren(plan: Plan, change: (child: Plan) => Plan): Plan {
   switch (plan.kind) {
     case 'scan':
     case 'values':
+    case 'earlierRows':
       return plan
+    case 'window':
+    case 'unnest':
     case 'filter':
     case 'project':
     case 'aggregate':
@@ -28,7 +32,8 @@ export function mapChildren(plan: Plan, change: (child: Plan) => Plan): Plan {
       const subquery = change(plan.subquery)
       return input === plan.input && subquery === plan.subquery ? plan : { ...plan, input, subquery }
     }
-    case 'union': {
+    case 'union':
+    case 'recursion': {
       const inputs = mapShared(plan.inputs, (input) => {
         const changed = change(input.plan)
         return changed === input.plan ? input : { ...input, plan: changed }
@@ -57,8 +62,15 @@ const same = <T>(value: T): T => value
 /** Changes one node's expressions, and the columns that it makes or names outside of any expression. */
 export function mapExprs(plan: Plan, change: (expr: Expr) => Expr, rename: (column: Column) => Column = same): Plan {
   const assign = ({ column, expr }: Assignment) => ({ column: rename(column), expr: change(expr) })
+  const sortKey = (key: SortKey) => ({ ...key, column: rename(key.column) })
+  const callParts = ({ column, args, filter }: AggregateCall) => ({
+    column: rename(column),
+    args: args.map(change),
+    filter: filter && change(filter),
+  })
   switch (plan.kind) {
     case 'scan':
+    case 'earlierRows':
       return { ...plan, columns: plan.columns.map(rename) }
     case 'values':
       return { ...plan, columns: plan.columns.map(rename), rows: plan.rows.map((row) => row.map(change)) }
@@ -69,11 +81,26 @@ export function mapExprs(plan: Plan, change: (expr: Expr) => Expr, rename: (colu
     case 'aggregate': {
       const calls = plan.calls.map((call) => ({
         ...call,
-        column: rename(call.column),
-        args: call.args.map(change),
-        filter: call.filter && change(call.filter),
+        ...callParts(call),
+        orderBy: call.orderBy?.map((key) => ({ ...key, expr: change(key.expr) })),
       }))
       return { ...plan, keys: plan.keys.map(assign), calls }
+    }
+    case 'window': {
+      const calls = plan.calls.map(({ frame, ...call }) => ({
+        ...call,
+        ...callParts(call),
+        frame: { ...frame, start: mapBound(frame.start, change), end: mapBound(frame.end, change) },
+      }))
+      return { ...plan, partitionBy: plan.partitionBy.map(rename), orderBy: plan.orderBy.map(sortKey), calls }
+    }
+    case 'unnest': {
+      const sources = plan.sources.map((source) => ({
+        ...source,
+        expr: change(source.expr),
+        columns: source.columns.map(rename),
+      }))
+      return { ...plan, sources, ordinality: plan.ordinality && rename(plan.ordinality) }
     }
     case 'join': {
       const keys = plan.keys.map((key) => ({ ...key, left: change(key.left), right: change(key.right) }))
@@ -92,21 +119,28 @@ export function mapExprs(plan: Plan, change: (expr: Expr) => Expr, rename: (colu
       return { ...plan, use: use.kind === 'any' ? { ...use, result, test: change(use.test) } : { ...use, result } }
     }
     case 'sort':
-      return { ...plan, keys: plan.keys.map((key) => ({ ...key, column: rename(key.column) })) }
+      return { ...plan, keys: plan.keys.map(sortKey) }
     case 'limit':
       return plan
-    case 'union': {
+    case 'union':
+    case 'recursion': {
       const inputs = plan.inputs.map((input) => ({ ...input, columns: input.columns.map(rename) }))
       return { ...plan, columns: plan.columns.map(rename), inputs }
     }
   }
 }
 
+function mapBound(bound: FrameBound, change: (expr: Expr) => Expr): FrameBound {
+  if (!('offset' in bound)) return bound
+  const range = bound.range && { key: change(bound.range.key), boundary: change(bound.range.boundary) }
+  return { ...bound, offset: change(bound.offset), range }
+}
+
 /** All that one node reads. */
 export function exprsOf(plan: Plan): Expr[] {
   if (plan.kind === 'sort') return plan.keys.map(({ column }) => column)
-  if (plan.kind === 'union') return plan.inputs.flatMap(({ columns }) => columns)
-  const exprs: Expr[] = []
+  if ('inputs' in plan) return plan.inputs.flatMap(({ columns }) => columns)
+  const exprs: Expr[] = plan.kind === 'window' ? [...plan.partitionBy, ...plan.orderBy.map(({ column }) => column)] : []
   mapExprs(plan, (expr) => (exprs.push(expr), expr))
   return exprs
 }

@@ -13,7 +13,7 @@ const wholeDigitsOf = (type: Type): number | undefined =>
  * which is 1 for text. Undefined for any other cast.
  */
 export function widening(from: Type, to: Type): Exact | undefined {
-  if (from.kind === 'varchar' && to.kind === 'varchar') {
+  if ((from.kind === 'varchar' || from.kind === 'char') && to.kind === from.kind) {
     return (from.length ?? Infinity) <= (to.length ?? Infinity) ? 1 : undefined
   }
   if (to.kind === 'timestamp') {

@@ -16,6 +16,8 @@ export const groupCost = (groups: number): number => 8 + 20 * missRate(groups)
 export const groupKeyCost = (type: Type, distinct: number): number =>
   physicalOf(type) === 'nested' || (physicalOf(type) === 'bytes' && distinct > 256) ? 60 : 2
 
+/** Sorting a row into its partition, and computing its calls. */
+export const WINDOW_COST = 150
 /** Testing a pair of rows on a condition that is no key. */
 export const PAIR_COST = 3
 /** Handing a joined row on. */

@@ -1,6 +1,6 @@
 import { fingerprint } from '../exprs.js'
-import type { Aggregate, Assignment, Filter, Limit, Project, Sort, Union, Values } from '../plan.js'
-import { groupCost, groupKeyCost } from './costs.js'
+import type { Aggregate, Assignment, Plan } from '../plan.js'
+import { groupCost, groupKeyCost, WINDOW_COST } from './costs.js'
 import {
   estimateExpr,
   product,
@@ -12,9 +12,14 @@ import {
 } from './estimate.js'
 import { estimateFilter } from './selectivity.js'
 
+/** No statistics cover these. */
+const ELEMENTS_PER_ROW = 10
+const ROWS_PER_ROUND = 100
+const ROUNDS = 10
+
 /** Estimates for every node but scans and joins, from those of its children. */
 export function estimateOperator(
-  plan: Values | Filter | Project | Aggregate | Sort | Limit | Union,
+  plan: Exclude<Plan, { kind: 'scan' | 'join' | 'apply' }>,
   inputs: readonly Estimate[],
 ): Estimate {
   const [input] = inputs
@@ -35,10 +40,20 @@ export function estimateOperator(
       return estimateAggregate(plan, input)
     case 'sort':
       return input
-    case 'limit': {
-      const columns = new Map([...input.columns].map(([id, column]) => [id, { ...column, avoidableCost: undefined }]))
-      return { rows: Math.max(1, Math.min(input.rows, plan.count ?? Infinity)), cost: 0, columns }
-    }
+    case 'limit':
+      return { rows: Math.max(1, Math.min(input.rows, plan.count ?? Infinity)), cost: 0, columns: unfilterable(input) }
+    case 'window':
+      return { rows: input.rows, cost: input.cost + input.rows * WINDOW_COST, columns: unfilterable(input) }
+    case 'unnest':
+      return { rows: input.rows * ELEMENTS_PER_ROW, cost: input.cost, columns: unfilterable(input) }
+    case 'recursion':
+      return {
+        rows: input.rows + ROUNDS * inputs[1].rows,
+        cost: input.cost + ROUNDS * inputs[1].cost,
+        columns: new Map(),
+      }
+    case 'earlierRows':
+      return { rows: ROWS_PER_ROUND * (plan.rounds === 'all' ? ROUNDS : 1), cost: 0, columns: new Map() }
     case 'union': {
       const rows = sum(inputs.map(({ rows }) => rows))
       const columns = plan.columns.map(({ id }, i) => {
@@ -49,6 +64,10 @@ export function estimateOperator(
     }
   }
 }
+
+/** The columns as they are above a node that no join's filter passes. */
+const unfilterable = ({ columns }: Estimate): Map<number, ColumnEstimate> =>
+  new Map([...columns].map(([id, column]) => [id, { ...column, avoidableCost: undefined }]))
 
 const assigned = (assignments: readonly Assignment[], input: Estimate): Map<number, ColumnEstimate> =>
   new Map(assignments.map(({ column, expr }) => [column.id, estimateExpr(expr, input)]))

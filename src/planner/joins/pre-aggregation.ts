@@ -2,7 +2,7 @@ import { columnsIn, type Expr } from '../../spi/index.js'
 import { allowingNoRows, combinerOf } from '../aggregates.js'
 import { passThrough } from '../build.js'
 import { isHarmless, propagatesNulls } from '../effects.js'
-import { partition, readsAny, readsOnly, substitute, type ColumnIds } from '../exprs.js'
+import { hasZones, partition, readsAny, readsOnly, substitute, type ColumnIds } from '../exprs.js'
 import type { Aggregate, Assignment, ColumnFactory, Plan } from '../plan.js'
 import { exprsOf, mapExprs, outputIds } from '../tree.js'
 import type { JoinGraph, Relation } from './graph.js'
@@ -75,7 +75,7 @@ function split(
   const readAbove = [...outer, ...attachments.flatMap(exprsOf), ...aggregate.keys.map(({ expr }) => expr)]
   const keys = columnsIn(readAbove).filter(({ id }) => ids.has(id))
   // With no keys there would be a row even for no input.
-  if (keys.length === 0) return undefined
+  if (keys.length === 0 || keys.some(({ type }) => hasZones(type))) return undefined
 
   const partials = aggregate.calls.map((call) => ({
     ...call,

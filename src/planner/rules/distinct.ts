@@ -26,6 +26,8 @@ export const expandDistinctCalls = rule('aggregate', (node, { columns: factory }
   const keys = node.keys.map(({ column }) => passThrough(column))
   const lowerKeys = tagCount > 1 ? [...keys, passThrough(tag)] : [...keys]
   const groupBy = (expr: Expr): Expr => {
+    const known = lowerKeys.find((key) => fingerprint(key.expr) === fingerprint(expr))
+    if (known) return known.column
     const column = factory.create('distinct', expr.type)
     lowerKeys.push({ column, expr })
     return column
@@ -33,9 +35,17 @@ export const expandDistinctCalls = rule('aggregate', (node, { columns: factory }
   const upperCalls = groupings.flatMap((calls, i): AggregateCall[] => {
     const { filter } = calls[0]
     const counts = and([hasTag(i), filter ?? TRUE])
-    const args = calls[0].args.map((arg) => groupBy(onlyWhen(counts, arg)))
+    const grouped = (expr: Expr) => groupBy(onlyWhen(counts, expr))
+    // Some argument must be a key: with none there would be a group even for no rows.
+    const args = calls[0].args.map((arg, i) => (i > 0 && isFixed(arg) ? arg : grouped(arg)))
     const upperFilter = filter ? groupBy(counts) : conditionOf([counts])
-    return calls.map(({ column, name }) => ({ column, name, args, filter: upperFilter }))
+    return calls.map(({ column, name, orderBy }) => ({
+      column,
+      name,
+      args,
+      filter: upperFilter,
+      orderBy: orderBy?.map((key) => ({ ...key, expr: grouped(key.expr) })),
+    }))
   })
 
   const repairs: Assignment[] = []
@@ -65,6 +75,8 @@ export const expandDistinctCalls = rule('aggregate', (node, { columns: factory }
   const lower: Plan = { kind: 'aggregate', input, keys: lowerKeys, calls: lowerCalls }
   return extend({ ...node, input: lower, keys, calls: upperCalls }, repairs)
 })
+
+const isFixed = ({ kind }: Expr): boolean => kind === 'literal' || kind === 'lambda'
 
 function groupByArguments(calls: readonly AggregateCall[]): AggregateCall[][] {
   const groups = new Map<string, AggregateCall[]>()

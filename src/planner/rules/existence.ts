@@ -1,5 +1,5 @@
 import type { Call, Expr } from '../../spi/index.js'
-import { BOOLEAN, physicalOf } from '../../types/index.js'
+import { BOOLEAN, isOrderable, physicalOf } from '../../types/index.js'
 import { isVolatile } from '../effects.js'
 import { mapArgs, MIRRORED, operandOf, or, predicate, readsOnly } from '../exprs.js'
 import type { Join } from '../plan.js'
@@ -29,7 +29,7 @@ export const summarizeExistenceTest = rule('join', (node, { columns: factory }) 
   if (!comparison || isVolatile(comparison) || hasAtMostOneRow(right)) return undefined
   const [own, value] = readsOnly(comparison.args[0], outputIds(left)) ? comparison.args : comparison.args.toReversed()
   const isBetweenSides = readsOnly(own, outputIds(left)) && readsOnly(value, outputIds(right))
-  if (!isBetweenSides || physicalOf(value.type) === 'nested') return undefined
+  if (!isBetweenSides || physicalOf(value.type) === 'nested' || !isOrderable(value.type)) return undefined
 
   const sort = { column: factory.create('ordinary', BOOLEAN), expr: predicate('=', value, value) }
   const calls = ['min', 'max'].map((name) => ({ column: factory.create(name, value.type), name, args: [value] }))

@@ -2,7 +2,7 @@ import type { Expr } from '../../spi/index.js'
 import { conditionOf, filter } from '../build.js'
 import { canFail, implied, isVolatile } from '../effects.js'
 import { isKeyWithin } from '../equalities.js'
-import { and, conjuncts, readsOnly, substitute, type ColumnIds } from '../exprs.js'
+import { and, conjuncts, hasZones, idsOf, readsOnly, substitute, type ColumnIds } from '../exprs.js'
 import { FEW_OPERATIONS, inlinable } from '../inlining.js'
 import type { Aggregate, Assignment, Filter, Plan, Project } from '../plan.js'
 import { rule, type PlannerContext } from '../rule.js'
@@ -48,6 +48,9 @@ const divideFor = (child: Plan, conditions: readonly Expr[], keepsAllRows: boole
   )
 
 const movesNothing = ({ moved }: Division): boolean => conditionOf(moved) === undefined
+
+const filterBelow = (node: Extract<Plan, { input: Plan }>, division: Division): Plan | undefined =>
+  movesNothing(division) ? undefined : filter({ ...node, input: filter(node.input, division.moved) }, division.kept)
 
 /** Filter(Filter(x)) → Filter(x), with the lower conditions first. */
 export const mergeFilters = rule('filter', ({ input, predicate }) =>
@@ -102,14 +105,28 @@ export const pushFilterThroughUnion = rule('filter', ({ input: union, predicate 
   return filter({ ...union, inputs }, division.kept)
 })
 
+/** A condition on the partition keys removes whole partitions, and no call looks beyond its own. */
+export const pushFilterThroughWindow = rule('filter', ({ input: window, predicate }) => {
+  if (window.kind !== 'window') return undefined
+  const keys = idsOf(window.partitionBy.filter(({ type }) => !hasZones(type)))
+  return filterBelow(
+    window,
+    divide(conjuncts(predicate), keys, (_, overtakes) => !overtakes),
+  )
+})
+
+/** A condition on the input's columns is the same for all the rows that one row becomes. */
+export const pushFilterThroughUnnest = rule('filter', ({ input: unnest, predicate }) =>
+  unnest.kind === 'unnest'
+    ? filterBelow(unnest, divideFor(unnest.input, conjuncts(predicate), !!unnest.outer))
+    : undefined,
+)
+
 /** Fewer rows for the subquery to run on, and a smaller domain if it needs one. */
 export const pushFilterThroughApply = rule('filter', ({ input: apply, predicate }) => {
   if (apply.kind !== 'apply') return undefined
   const dropsRows = apply.use.kind === 'lateral' && apply.use.type === 'inner'
-  const division = divideFor(apply.input, conjuncts(predicate), !dropsRows)
-  return movesNothing(division)
-    ? undefined
-    : filter({ ...apply, input: filter(apply.input, division.moved) }, division.kept)
+  return filterBelow(apply, divideFor(apply.input, conjuncts(predicate), !dropsRows))
 })
 
 /** A filter over an inner join is more of its condition. */

@@ -70,6 +70,8 @@ const factsOf: (plan: Plan) => readonly Expr[] = memoized((plan) => {
     case 'sort':
     case 'limit':
     case 'apply':
+    case 'window':
+    case 'unnest':
       return factsOf(plan.input)
     case 'project':
       return renamed(factsOf(plan.input), plan.assignments)

@@ -54,7 +54,7 @@ export function unwrapCast(expr: Expr): Expr | undefined {
 /** Undefined if the literal is beyond the type's range. */
 function narrow({ value }: Literal, type: Type, factor: Exact): { floor: Literal; isExact: boolean } | undefined {
   if (value === null) return { floor: literal(type, null), isExact: true }
-  if (type.kind === 'varchar') {
+  if (type.kind === 'varchar' || type.kind === 'char') {
     return (value as string).length <= (type.length ?? Infinity)
       ? { floor: literal(type, value), isExact: true }
       : undefined

@@ -1,14 +1,13 @@
 import { notSupported } from '../../errors/index.js'
 import { columnsIn, type Column, type Expr } from '../../spi/index.js'
-import { BOOLEAN, rowOf } from '../../types/index.js'
 import { allowingNoRows } from '../aggregates.js'
 import { asLeftJoin, conditionOf, emptied, extend, filter, join, passThrough, project } from '../build.js'
 import { keyBetween } from '../equalities.js'
-import { coalesce, conjuncts, notDistinct, partition, predicate, readsAny, substitute, TRUE } from '../exprs.js'
-import { outputsOf } from '../plan.js'
-import type { Aggregate, AggregateCall, Assignment, Join, Limit, Plan, Project, Union } from '../plan.js'
+import { coalesce, conjuncts, notDistinct, partition, predicate, readsAny, substitute } from '../exprs.js'
+import type { Aggregate, Assignment, Join, Limit, Plan, Project, Union, Window } from '../plan.js'
 import { hasAtMostOneRow } from '../properties.js'
-import { copyPlan, exprsOf, mapExprs, outputIds } from '../tree.js'
+import { exprsOf, mapExprs, outputIds } from '../tree.js'
+import { withoutLimit } from './limits.js'
 import type { Bound, OuterRows } from './outer-rows.js'
 
 /**
@@ -24,7 +23,8 @@ export interface Lifted {
 }
 
 export function lift(plan: Plan, outer: OuterRows): Lifted {
-  if (plan.kind === 'scan' || plan.kind === 'values' || outer.readBy(plan).length === 0) return { plan, conditions: [] }
+  const isLeaf = plan.kind === 'scan' || plan.kind === 'values' || plan.kind === 'earlierRows'
+  if (isLeaf || outer.readBy(plan).length === 0) return { plan, conditions: [] }
   switch (plan.kind) {
     case 'filter':
       return restrict(lift(plan.input, outer), conjuncts(plan.predicate), outer)
@@ -40,6 +40,14 @@ export function lift(plan: Plan, outer: OuterRows): Lifted {
       return lift(plan.input, outer)
     case 'limit':
       return liftLimit(plan, outer)
+    case 'window':
+      return liftWindow(plan, outer)
+    case 'unnest': {
+      const [node, { plan: input, conditions }] = supply(plan, lift(plan.input, outer), outer)
+      return { plan: { ...node, input }, conditions }
+    }
+    case 'recursion':
+      throw notSupported('A recursive query that reads columns of an enclosing query')
     case 'apply':
       throw new Error('Subqueries are decorrelated from the inside out')
   }
@@ -69,7 +77,8 @@ function supply<Node extends Plan>(node: Node, input: Lifted, outer: OuterRows, 
   const exprs = exprsOf(node)
   if (!mustBind && outerColumnsIn(exprs, outer).length === 0) return [node, input]
   const bound = bind(input, exprs, outer)
-  return [mapExprs(node, (expr) => substitute(expr, bound.standIns)) as Node, bound]
+  const standIn = (column: Column) => bound.standIns.get(column.id) ?? column
+  return [mapExprs(node, (expr) => substitute(expr, bound.standIns), standIn) as Node, bound]
 }
 
 function liftProject(node: Project, outer: OuterRows): Lifted {
@@ -78,15 +87,15 @@ function liftProject(node: Project, outer: OuterRows): Lifted {
   return { plan: project(plan, [...assignments, ...hidden.map(passThrough)]), conditions }
 }
 
-/** An equality with an outer value picks whole groups, once its inner side is one of the keys. */
-function liftGroups(node: Aggregate, outer: OuterRows): Lifted {
+/** An equality with an outer value picks whole groups or partitions, once its inner side is one of their keys. */
+function liftByKeys<Node extends Aggregate | Window>(node: Node, outer: OuterRows) {
   const lifted = lift(node.input, outer)
   const keyIn = ({ plan }: Lifted, condition: Expr) =>
     keyBetween(condition, outputIds(plan), { has: (id) => !outputIds(plan).has(id) })
   const splitsGroups = (condition: Expr) => readsAny(condition, outputIds(lifted.plan)) && !keyIn(lifted, condition)
-  const [aggregate, input] = supply(node, lifted, outer, lifted.conditions.some(splitsGroups))
+  const [supplied, input] = supply(node, lifted, outer, lifted.conditions.some(splitsGroups))
 
-  const keys = [...aggregate.keys]
+  const keys: Assignment[] = []
   const conditions = input.conditions.map((condition) => {
     const key = keyIn(input, condition)
     if (!key) return condition
@@ -94,7 +103,18 @@ function liftGroups(node: Aggregate, outer: OuterRows): Lifted {
     keys.push({ column, expr: key.left })
     return key.nullsMatch ? notDistinct(column, key.right) : predicate('=', column, key.right)
   })
-  return { plan: { ...aggregate, input: input.plan, keys }, conditions }
+  return { supplied, input: input.plan, keys, conditions }
+}
+
+function liftGroups(node: Aggregate, outer: OuterRows): Lifted {
+  const { supplied, input, keys, conditions } = liftByKeys(node, outer)
+  return { plan: { ...supplied, input, keys: [...supplied.keys, ...keys] }, conditions }
+}
+
+function liftWindow(node: Window, outer: OuterRows): Lifted {
+  const { supplied, input, keys, conditions } = liftByKeys(node, outer)
+  const partitionBy = [...supplied.partitionBy, ...keys.map(({ column }) => column)]
+  return { plan: { ...supplied, input: extend(input, keys), partitionBy }, conditions }
 }
 
 /**
@@ -167,29 +187,5 @@ function liftUnion(node: Union, outer: OuterRows): Lifted {
 function liftLimit(node: Limit, outer: OuterRows): Lifted {
   if (node.count === 0) return { plan: emptied(node), conditions: [] }
   if (node.offset === 0 && (node.count === undefined || hasAtMostOneRow(node.input))) return lift(node.input, outer)
-  if (node.offset === 0 && node.count === 1 && !isSorted(node.input)) return lift(anyOneRow(node.input, outer), outer)
-  throw notSupported('A correlated subquery with OFFSET, with LIMIT after ORDER BY, or with a LIMIT above 1')
-}
-
-function isSorted(plan: Plan): boolean {
-  return plan.kind === 'sort' || ('input' in plan && plan.kind !== 'aggregate' && isSorted(plan.input))
-}
-
-/** LIMIT 1 as an aggregate. Its constant key makes it give no row of none. */
-function anyOneRow(plan: Plan, { factory }: OuterRows): Plan {
-  const outputs = outputsOf(plan)
-  const { plan: input, copies } = copyPlan(plan, factory)
-  const type = rowOf(outputs.map(({ type }) => ({ type })))
-  const column = factory.create('row', type)
-  const keys = [{ column: factory.create('constant', BOOLEAN), expr: TRUE }]
-  const calls: AggregateCall[] = [
-    { column, name: 'arbitrary', args: [{ kind: 'row', type, args: outputs.map(({ id }) => copies.get(id)!) }] },
-  ]
-  return project(
-    { kind: 'aggregate', input, keys, calls },
-    outputs.map((output, index) => ({
-      column: output,
-      expr: { kind: 'field', type: output.type, index, args: [column] },
-    })),
-  )
+  return lift(withoutLimit(node, outer.factory), outer)
 }
