@@ -8,7 +8,6 @@ import {
   MAX_DECIMAL_PRECISION,
   rowOf,
   sameType,
-  timestamp,
   varchar,
   type DecimalType,
   type RowField,
@@ -63,9 +62,13 @@ function commonInOrder(a: Type, b: Type): Type | undefined {
     case 'char':
       if (a.kind !== 'char' && a.kind !== 'varchar') return undefined
       return char(Math.min(MAX_CHAR_LENGTH, Math.max(a.length ?? Infinity, b.length)))
+    case 'time':
     case 'timestamp':
-      if (a.kind === 'date') return b
-      return a.kind === 'timestamp' ? timestamp(Math.max(a.precision, b.precision)) : undefined
+    case 'time with time zone':
+    case 'timestamp with time zone':
+      if (a.kind === 'date') return b.kind.startsWith('timestamp') ? b : undefined
+      if (!('precision' in a) || (b.kind !== a.kind && b.kind !== `${a.kind} with time zone`)) return undefined
+      return { kind: b.kind, precision: Math.max(a.precision, b.precision) }
     case 'array': {
       const element = a.kind === 'array' ? commonSuperType(a.element, b.element) : undefined
       return element && arrayOf(element)

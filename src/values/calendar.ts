@@ -7,9 +7,16 @@ import type { Exact } from './value.js'
  */
 
 export const SECONDS_PER_DAY = 86_400
+export const MILLIS_PER_MINUTE = 60_000
+export const MILLIS_PER_HOUR = 3_600_000
 export const MILLIS_PER_DAY = 86_400_000
 
-const DAYS_PER_400_YEARS = 146_097
+/** How far from 1970 a timestamp may lie, so that its milliseconds are exact in a double: some 140,000 years. */
+export const MAX_TIMESTAMP_MILLIS = 2 ** 52
+/** With a zone, half as far, as in Presto. */
+export const MAX_ZONED_MILLIS = 2 ** 51
+
+export const DAYS_PER_400_YEARS = 146_097
 /** From 0000-03-01 to 1970-01-01. */
 const DAYS_BEFORE_EPOCH = 719_468
 

@@ -2,6 +2,8 @@ import { SqlError } from '../errors/index.js'
 import { bitsOfType, typeName, type Type } from '../types/index.js'
 import { encodeText } from './bytes.js'
 import { padChar, toChar, truncateText } from './code-points.js'
+import { formatIpAddress, formatIpPrefix, parseIpAddress, parseIpPrefix } from './ip.js'
+import { canonicalJson } from './json.js'
 import {
   formatDecimal,
   formatDouble,
@@ -17,8 +19,16 @@ import {
   formatTimestamp,
   formatYearMonthInterval,
   parseDate,
+  formatTimeOfDay,
+  formatZonedTime,
+  formatZonedTimestamp,
+  parseTime,
   parseTimestamp,
+  parseZonedTime,
+  parseZonedTimestamp,
 } from './time-text.js'
+import { zoneNamed } from './time-zone.js'
+import { formatUuid, parseUuid } from './uuid.js'
 import type { Exact, SqlValue } from './value.js'
 
 /** Presto's text of a value. Varbinary, NULL and nested values look as its command line shows them. */
@@ -35,11 +45,24 @@ export function formatValue(type: Type, value: SqlValue): string {
     case 'char':
       return padChar(value as string, type.length)
     case 'varbinary':
+    case 'HyperLogLog':
       return Array.from(value as Uint8Array, (byte) => byte.toString(16).padStart(2, '0')).join(' ')
     case 'date':
       return formatDate(value as number)
     case 'timestamp':
       return formatTimestamp(value as Exact, type.precision)
+    case 'timestamp with time zone':
+      return formatZonedTimestamp(value as Exact, type.precision)
+    case 'time':
+      return formatTimeOfDay(value as Exact, type.precision)
+    case 'time with time zone':
+      return formatZonedTime(value as Exact, type.precision)
+    case 'uuid':
+      return formatUuid(value as Uint8Array)
+    case 'ipaddress':
+      return formatIpAddress(value as Uint8Array)
+    case 'ipprefix':
+      return formatIpPrefix(value as Uint8Array)
     case 'interval year to month':
       return formatYearMonthInterval(value as number)
     case 'interval day to second':
@@ -57,9 +80,9 @@ export function formatValue(type: Type, value: SqlValue): string {
   }
 }
 
-/** A cast from varchar. */
-export function parseValue(type: Type, text: string): SqlValue {
-  const value = tryParseValue(type, text)
+/** A cast from varchar. `timeZone` is for a type with a zone whose text names none. */
+export function parseValue(type: Type, text: string, timeZone?: string): SqlValue {
+  const value = tryParseValue(type, text, timeZone)
   if (value === undefined) throw unparsable(type, text)
   return value
 }
@@ -69,7 +92,7 @@ export function unparsable(type: Type, text: string): SqlError {
 }
 
 /** Undefined where `parseValue` fails, for readers that take bad text as NULL. */
-export function tryParseValue(type: Type, text: string): SqlValue | undefined {
+export function tryParseValue(type: Type, text: string, timeZone = 'UTC'): SqlValue | undefined {
   switch (type.kind) {
     case 'boolean':
       return parseBoolean(text)
@@ -94,6 +117,20 @@ export function tryParseValue(type: Type, text: string): SqlValue | undefined {
       return parseDate(text)
     case 'timestamp':
       return parseTimestamp(text, type.precision)
+    case 'timestamp with time zone':
+      return parseZonedTimestamp(text, type.precision, zoneNamed(timeZone))
+    case 'time':
+      return parseTime(text, type.precision)
+    case 'time with time zone':
+      return parseZonedTime(text, type.precision, zoneNamed(timeZone))
+    case 'json':
+      return canonicalJson(text)
+    case 'uuid':
+      return parseUuid(text)
+    case 'ipaddress':
+      return parseIpAddress(text)
+    case 'ipprefix':
+      return parseIpPrefix(text)
     default:
       return undefined
   }

@@ -13,15 +13,19 @@ import {
   dayOfTimestamp,
   daysFromCivil,
   daysInMonth,
+  MAX_TIMESTAMP_MILLIS,
+  MAX_ZONED_MILLIS,
   MILLIS_PER_DAY,
   monthOf,
   SECONDS_PER_DAY,
   timeOfTimestamp,
   yearOf,
 } from './calendar.js'
+import { findZone, fixedZoneAt, formatOffset, UTC, type TimeZone } from './time-zone.js'
 import type { Exact } from './value.js'
+import { localTicks, millisOfTicks, localTime, timeInZone, timestampInZone, zoneOfValue } from './zoned.js'
 
-/** Dates, timestamps and intervals to and from Presto's text. A parser gives undefined for text that it refuses. */
+/** Dates, times and intervals to and from Presto's text. A parser gives undefined for text that it refuses. */
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, n) => String(n).padStart(2, '0'))
 
@@ -45,6 +49,16 @@ export function formatTimestamp(ticks: Exact, precision: number): string {
   return `${formatDate(dayOfTimestamp(ticks, precision))} ${time}`
 }
 
+export const formatZonedTimestamp = (value: Exact, precision: number): string =>
+  `${formatTimestamp(localTicks(value, precision), precision)} ${zoneOfValue(value).name}`
+
+export const formatZonedTime = (value: Exact, precision: number): string =>
+  formatTimeOfDay(localTime(value, precision), precision) + formatOffset(zoneOfValue(value).offsetAt(0))
+
+/** Presto names the zone, where Trino writes its offset. */
+export const formatPrestoZonedTime = (value: Exact, precision: number): string =>
+  `${formatTimeOfDay(localTime(value, precision), precision)} ${zoneOfValue(value).name}`
+
 /** `1-2` for a year and two months. */
 export function formatYearMonthInterval(months: number): string {
   const magnitude = Math.abs(months)
@@ -59,8 +73,9 @@ export function formatDaySecondInterval(millis: Exact): string {
 }
 
 const DATE_TEXT = /^([+-]?\d{1,9})-(\d\d?)-(\d\d?)$/
-const TIMESTAMP_TEXT =
-  /^([+-]?\d{4,9})-(\d\d?)-(\d\d?)(?: (\d\d?):(\d\d?)(?::(\d\d?)(?:\.(\d+))?)?)?(?: ?(?:Z|UTC|GMT|([+-])(\d\d)(?::?(\d\d))?))?$/
+const CLOCK = String.raw`(\d\d?):(\d\d?)(?::(\d\d?)(?:\.(\d+))?)?`
+const TIMESTAMP_TEXT = new RegExp(String.raw`^([+-]?\d{4,9})-(\d\d?)-(\d\d?)(?: ${CLOCK})?\s*([A-Za-z+-].*)?$`)
+const TIME_TEXT = new RegExp(String.raw`^${CLOCK}\s*([A-Za-z+-].*)?$`)
 
 function daysOfMatch(match: RegExpExecArray | null): number | undefined {
   if (!match) return undefined
@@ -72,22 +87,59 @@ function daysOfMatch(match: RegExpExecArray | null): number | undefined {
 
 export const parseDate = (text: string): number | undefined => daysOfMatch(DATE_TEXT.exec(text.trim()))
 
-/**
- * Takes a date, alone or with a time. Trino rounds the digits beyond `precision` and ignores an offset from UTC;
- * Presto, with its `legacy` timestamps, drops the digits and applies the offset.
- */
-export function parseTimestamp(text: string, precision: number, legacy = false): Exact | undefined {
+/** What a clock shows, and its zone if the text names one. */
+export interface Reading {
+  readonly local: Exact
+  readonly zone?: TimeZone
+}
+
+/** Trino rounds the digits beyond a precision, and Presto drops them. */
+export type ExtraDigits = 'round' | 'drop'
+
+function readClock(parts: readonly (string | undefined)[], days: number, precision: number, extra: ExtraDigits) {
+  const [hours = 0, minutes = 0, seconds = 0, digits = '', zoneName] = parts
+  const zone = zoneName === undefined ? undefined : findZone(zoneName)
+  if (+hours > 23 || +minutes > 59 || +seconds > 59 || (zoneName !== undefined && !zone)) return undefined
+  const whole = days * SECONDS_PER_DAY + (+hours * 60 + +minutes) * 60 + +seconds
+  const fraction = digits.slice(0, extra === 'drop' ? precision : precision + 1)
+  const ticks = shiftDigits(Number(fraction), precision - fraction.length)
+  return { local: addExact(multiplyExact(whole, powerOfTen(precision)), ticks), zone }
+}
+
+/** Takes a date, alone or with a time. */
+export function readTimestamp(text: string, precision: number, extra: ExtraDigits = 'round'): Reading | undefined {
   const match = TIMESTAMP_TEXT.exec(text.trim())
   const days = daysOfMatch(match)
-  if (!match || days === undefined) return undefined
-  const field = (group: number) => Number(match[group] ?? 0)
-  if (field(4) > 23 || field(5) > 59 || field(6) > 59 || field(9) > 14 || field(10) > 59) return undefined
-  const offset = legacy ? (match[8] === '-' ? -1 : 1) * (field(9) * 60 + field(10)) : 0
-  const seconds = days * SECONDS_PER_DAY + (field(4) * 60 + field(5) - offset) * 60 + field(6)
-  const fraction = (match[7] ?? '').slice(0, legacy ? precision : precision + 1)
-  const ticks = addExact(
-    multiplyExact(seconds, powerOfTen(precision)),
-    shiftDigits(Number(fraction), precision - fraction.length),
-  )
-  return precision > 6 || fitsBits(ticks, 63) ? ticks : undefined
+  if (!match || days === undefined || Math.abs(days) >= MAX_TIMESTAMP_MILLIS / MILLIS_PER_DAY) return undefined
+  return readClock(match.slice(4), days, precision, extra)
+}
+
+export function readTime(text: string, precision: number): Reading | undefined {
+  const match = TIME_TEXT.exec(text)
+  const reading = match ? readClock(match.slice(1), 0, precision, 'round') : undefined
+  return reading && { local: timeOfTimestamp(reading.local, precision), zone: reading.zone }
+}
+
+/** Trino ignores a zone in the text. Presto, with its `legacy` timestamps, gives that instant in the session's zone. */
+export function parseTimestamp(text: string, precision: number, legacy = false, sessionZone = UTC): Exact | undefined {
+  const reading = readTimestamp(text, precision, legacy ? 'drop' : 'round')
+  if (!legacy || !reading?.zone) return reading?.local
+  return localTicks(timestampInZone(reading.local, precision, reading.zone), precision, sessionZone)
+}
+
+export function parseZonedTimestamp(text: string, precision: number, sessionZone: TimeZone): Exact | undefined {
+  const reading = readTimestamp(text, precision)
+  if (!reading || Math.abs(millisOfTicks(reading.local, precision)) >= MAX_ZONED_MILLIS) return undefined
+  return timestampInZone(reading.local, precision, reading.zone ?? sessionZone)
+}
+
+export function parseTime(text: string, precision: number): Exact | undefined {
+  const reading = readTime(text, precision)
+  return reading?.zone ? undefined : reading?.local
+}
+
+/** Without a zone of its own, a time takes the offset that the session's has now. */
+export function parseZonedTime(text: string, precision: number, sessionZone: TimeZone): Exact | undefined {
+  const reading = readTime(text, precision)
+  return reading && timeInZone(reading.local, precision, reading.zone ?? fixedZoneAt(sessionZone, Date.now()))
 }
