@@ -1,5 +1,6 @@
 import { Code, FALSE, TRUE } from './code.js'
 import { compile } from './compile.js'
+import { withTimeLimit } from './time-limit.js'
 
 type CodesOf<Args extends readonly unknown[]> = { readonly [I in keyof Args]: Code<Args[I]> }
 
@@ -31,6 +32,8 @@ export class Emitter {
   readonly #preparations: (() => void)[] = []
   #block = new Block()
   #names = 0
+  /** Set by whoever emits a call that may never return. */
+  mayRunAway = false
 
   /** `timeZone` is the session's, for what depends on it. */
   private constructor(readonly timeZone: string) {}
@@ -46,7 +49,7 @@ export class Emitter {
     const run = compile<Result>(lines.join('\n'))
     return (from, to) => {
       for (const prepare of g.#preparations) prepare()
-      return run(g.#bindings, from, to)
+      return g.mayRunAway ? withTimeLimit(() => run(g.#bindings, from, to)) : run(g.#bindings, from, to)
     }
   }
 

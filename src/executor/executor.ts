@@ -4,8 +4,7 @@ import type { Encoding, ResultPage } from '../spi/index.js'
 import { Arena, createArenaMemory, MAX_OWNERS, sharedInts } from '../vector/index.js'
 import { ColumnCache } from './scheduler/column-cache.js'
 import { PageChannel } from './scheduler/page-channel.js'
-import type { Profile } from './scheduler/profile.js'
-import { QueryRun, type Progress, type Resources } from './scheduler/query-run.js'
+import { QueryRun, type QueryOptions, type Resources } from './scheduler/query-run.js'
 import { runQuery } from './scheduler/schedule.js'
 import { WorkerPool } from './scheduler/worker-pool.js'
 import { bytesOfQueries, CACHE_OWNER } from './workspace.js'
@@ -24,15 +23,10 @@ export interface ExecutorOptions {
   readonly alwaysSpill?: boolean
 }
 
-export interface RunOptions {
+export interface RunOptions extends QueryOptions {
   readonly encoding: Encoding
   /** Aborting it fails the query with the signal's reason. */
   readonly signal: AbortSignal
-  readonly progress: Progress
-  /** The session's. */
-  readonly timeZone: string
-  /** Filled in as the query runs, at some cost in speed. */
-  readonly profile?: Profile
 }
 
 /** Why a query stops when its reader leaves. Nobody sees it. */
@@ -55,7 +49,7 @@ export class Executor {
   }
 
   /** Starts on the first `next()`, runs only a little ahead of the reader, and frees everything when left or aborted. */
-  async *run(query: Query, { encoding, signal, progress }: RunOptions): AsyncGenerator<ResultPage, void> {
+  async *run(query: Query, { encoding, signal, ...options }: RunOptions): AsyncGenerator<ResultPage, void> {
     signal.throwIfAborted()
     const controller = new AbortController()
     const owner = this.#admit(controller)
@@ -67,7 +61,7 @@ export class Executor {
       channel.close()
     })
 
-    const run = new QueryRun(this.#resources, owner, controller, progress, (pages) => channel.put(pages))
+    const run = new QueryRun(this.#resources, owner, controller, options, (pages) => channel.put(pages))
     const ended = runQuery(run, query, encoding)
       .catch((error) => controller.abort(SqlError.from(error)))
       .finally(() => {

@@ -1,4 +1,13 @@
-import type { Aggregate, Assignment, Join, SortKey } from '../planner/index.js'
+import type {
+  Aggregate,
+  AggregateCall,
+  Assignment,
+  Frame,
+  Join,
+  SortKey,
+  Unnest,
+  WindowCall,
+} from '../planner/index.js'
 import type { Column, Encoding, Expr } from '../spi/index.js'
 import type { Batch } from '../vector/index.js'
 
@@ -18,8 +27,10 @@ export type Source =
   /** Each morsel is a `ScanMorsel`. The filters are applied only where they pay. */
   | { readonly kind: 'scan'; readonly keyFilters: readonly KeyFilter[] }
   | { readonly kind: 'values'; readonly rows: readonly (readonly Expr[])[] }
-  /** Each morsel is some chunks. */
-  | { readonly kind: 'chunks' }
+  /** Each morsel is some chunks, which are freed unless they are to be kept. */
+  | { readonly kind: 'chunks'; readonly keep?: boolean }
+  /** Each morsel is whole partitions: as the runs of the window's sort if there is just one, and otherwise unsorted. */
+  | { readonly kind: 'window'; readonly windowing: Windowing }
   /** Each morsel is the partial states of some groups, all of them. */
   | { readonly kind: 'groups'; readonly aggregation: Aggregation }
   /** The one morsel is every run of a sort. */
@@ -41,6 +52,9 @@ export type Step =
   | ({ readonly kind: 'keyFilter' } & KeyFilter)
   /** Turns merged states into the results of the calls. */
   | { readonly kind: 'finishGroups'; readonly aggregation: Aggregation }
+  | Omit<Unnest, 'input'>
+  /** For EXPLAIN ANALYZE: each worker adds its rows at its own place. */
+  | { readonly kind: 'count'; readonly rows: Float64Array }
   | Probe
   | LimitStep
 
@@ -66,13 +80,26 @@ export type Sink =
       /** Raised by a worker that has enough groups for their merging to be worth dividing. */
       readonly crowded: Int32Array
     }
-  | {
-      readonly kind: 'sort'
-      readonly columns: readonly Column[]
-      readonly keys: readonly SortKey[]
-      readonly limit?: number
-    }
+  | SortSink
   | { readonly kind: 'result'; readonly columns: readonly Column[]; readonly encoding: Encoding }
+
+export interface SortSink {
+  readonly kind: 'sort'
+  readonly columns: readonly Column[]
+  readonly keys: readonly SortKey[]
+  readonly limit?: number
+  /** For a window: how many of the keys make the partition. Rows then carry the length of that part of their key. */
+  readonly partitionKeys?: number
+}
+
+/** Its expressions are columns, literals and lambdas only. It puts out `payload`, the functions, then the aggregates' states. */
+export interface Windowing {
+  readonly sort: SortSink
+  readonly payload: readonly Column[]
+  readonly functions: readonly WindowCall[]
+  /** The aggregates, by frame. */
+  readonly aggregates: readonly { readonly frame: Frame; readonly aggregation: Aggregation }[]
+}
 
 export interface Partitioning {
   readonly keys: readonly Expr[]
@@ -169,8 +196,23 @@ export function byGroup(chunks: readonly Chunk[]): Map<number, Chunk[]> {
   return groups
 }
 
+export function inputsOfCall({ args, filter, orderBy = [] }: AggregateCall): Expr[] {
+  return [...args, ...(filter ? [filter] : []), ...orderBy.map(({ expr }) => expr)]
+}
+
 export function aggregationInputs({ keys, calls }: Aggregation): Expr[] {
-  return [...keys.map(({ expr }) => expr), ...calls.flatMap(({ args, filter }) => (filter ? [...args, filter] : args))]
+  return [...keys.map(({ expr }) => expr), ...calls.flatMap(inputsOfCall)]
+}
+
+export function inputsOfFrame({ start, end }: Frame): Expr[] {
+  return [start, end].flatMap((bound) => ('offset' in bound ? [bound.offset, ...Object.values(bound.range ?? {})] : []))
+}
+
+/** A key that is equal for plain data that is equal. JSON alone has no bigint, and takes NaN and -0 for other things. */
+export function identityOf(data: unknown): string {
+  return JSON.stringify(data, (_, value: unknown) =>
+    typeof value === 'bigint' || typeof value === 'number' ? `${Object.is(value, -0) ? '-0' : value}` : value,
+  )
 }
 
 export function hasKey({ min, max, bitmap }: KeySet, key: number): boolean {

@@ -37,6 +37,9 @@ export class Workspace {
     readonly arena: Arena,
     readonly owner: number,
     readonly settings: Settings,
+    /** Which of the `threads` workers this is. */
+    readonly worker: number,
+    readonly timeZone: string,
   ) {
     this.budget = budgetOf(arena, settings)
   }

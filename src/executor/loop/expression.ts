@@ -9,21 +9,24 @@ import {
   someExpr,
   type Column,
   type Expr,
-  type Field,
+  type Variable,
   type Form,
 } from '../../spi/index.js'
-import { BOOLEAN, physicalOf, typeName, type Type } from '../../types/index.js'
+import { BOOLEAN, holdsText, isZoned, physicalOf, typeName, type Type } from '../../types/index.js'
 import type { SqlValue } from '../../values/index.js'
 import { oncePerEntry } from './per-entry.js'
 import { extend, slotIn, slotOf, type Row } from './row.js'
 
 const typesOf = (exprs: readonly Expr[]): Type[] => exprs.map((expr) => expr.type)
 
-export const isVolatile = (expr: Expr): boolean =>
+const callsAny = (expr: Expr, quality: 'volatile' | 'slow') =>
   someExpr(
     expr,
-    (part) => part.kind === 'call' && scalarImplementation(part.name, typesOf(part.args)).volatile === true,
+    (part) => part.kind === 'call' && scalarImplementation(part.name, typesOf(part.args))[quality] === true,
   )
+
+export const isVolatile = (expr: Expr): boolean => callsAny(expr, 'volatile')
+export const isSlow = (expr: Expr): boolean => callsAny(expr, 'slow')
 
 /** Emits `then` for the rows where the predicate is true. */
 export function emitWhere(g: Emitter, predicate: Expr, row: Row, then: () => void): void {
@@ -62,6 +65,7 @@ function soleStringColumn(expr: Expr): Column | undefined {
   if (argsOf(expr).length === 0 || physicalOf(expr.type) === 'nested') return undefined
   // Between string types a cast is mostly free, and leaving it be keeps the dictionary for grouping.
   if (expr.kind === 'cast' && expr.args[0].kind === 'column' && physicalOf(expr.type) === 'bytes') return undefined
+  if (someExpr(expr, ({ kind }) => kind === 'variable')) return undefined
   const columns = columnsIn([expr])
   return columns.length === 1 && physicalOf(columns[0].type) === 'bytes' ? columns[0] : undefined
 }
@@ -70,6 +74,7 @@ function emitNode(g: Emitter, expr: Expr, row: Row): Value {
   const emit = (part: Expr) => emitExpr(g, part, row)
   switch (expr.kind) {
     case 'column':
+    case 'variable':
       return slotIn(row, expr).load()
     case 'literal':
       return c.literalValue(g, expr.type, expr.value)
@@ -107,8 +112,18 @@ function emitNode(g: Emitter, expr: Expr, row: Row): Value {
     case 'array':
     case 'row':
       return c.unbox(g, expr.type, c.arrayLiteral(expr.args.map((arg) => c.box(g, emit(arg)))))
+    case 'lambda': {
+      const [body, ...variables] = expr.args as [Expr, ...Variable[]]
+      const apply = (args: readonly Value[]) =>
+        emitExpr(
+          g,
+          body,
+          extend(row, variables, (_, i) => slotOf(args[i])),
+        )
+      return { form: 'lambda', type: expr.type, apply }
+    }
     case 'field':
-      return c.unlessNull(g, expr.type, [emit(expr.args[0])], ([value]) => emitField(g, expr, value))
+      return c.unlessNull(g, expr.type, [emit(expr.args[0])], ([value]) => c.fieldOf(g, value, expr.index, expr.type))
   }
 }
 
@@ -120,7 +135,8 @@ function emitCall(
   exprs: readonly Expr[],
 ): Value {
   const literals = args.map((_, i) => (exprs[i]?.kind === 'literal' ? exprs[i].value : undefined))
-  const site = { args: args.map((arg, i) => exprs[i]?.type ?? arg.type), returns, literals }
+  const site = { args: args.map((arg, i) => exprs[i]?.type ?? arg.type), returns, literals, timeZone: g.timeZone }
+  g.mayRunAway ||= fn.slow === true
   const emit = (values: readonly Value[]): Value => ({ ...fn.emit(g, values, site), type: returns })
   return fn.acceptsNulls ? emit(args) : c.unlessNull(g, returns, args, emit)
 }
@@ -150,9 +166,13 @@ function emitLogical(g: Emitter, decisive: boolean, operands: readonly (() => Va
 /** Beyond this many literals, a set is faster than a chain of comparisons, and keeps the loop small. */
 const LONGEST_CHAIN = 12
 
+/** Whether JavaScript's equality of boxed values is SQL's, NaN aside. */
+const isEqualWhenIdentical = (type: Type) =>
+  holdsText(type) || physicalOf(type) === 'float' || (physicalOf(type) === 'exact' && !isZoned(type))
+
 function emitIn(g: Emitter, { args: [needle, ...list] }: Form, emit: (expr: Expr) => Value): Value {
   const members = new Set<SqlValue>()
-  const useSet = list.length > LONGEST_CHAIN && physicalOf(needle.type) !== 'nested' && needle.type.kind !== 'varbinary'
+  const useSet = list.length > LONGEST_CHAIN && isEqualWhenIdentical(needle.type)
   const others = list.filter((item) => {
     if (!useSet || item.kind !== 'literal' || item.value === null || Number.isNaN(item.value)) return true
     members.add(item.value)
@@ -195,17 +215,16 @@ function emitCoalesce(g: Emitter, { type, args }: Form, emit: (expr: Expr) => Va
   )
 }
 
-function emitField(g: Emitter, { type, index }: Field, row: Value): Value {
-  if (row.form === 'nested') return row.vector.child(index).load(row.index)
-  const field = g.constant(js<SqlValue>`${c.box(g, row)}[${index}]`)
-  return c.onlyWhen(g, type, js`${field} !== null`, () => c.unbox(g, type, field))
-}
-
 const BAD_DATA: readonly ErrorName[] = [
   'DIVISION_BY_ZERO',
   'INVALID_CAST_ARGUMENT',
   'INVALID_FUNCTION_ARGUMENT',
   'NUMERIC_VALUE_OUT_OF_RANGE',
+  'INVALID_JSON_LITERAL',
+  'JSON_INPUT_CONVERSION_ERROR',
+  'JSON_OUTPUT_CONVERSION_ERROR',
+  'JSON_VALUE_RESULT_ERROR',
+  'PATH_EVALUATION_ERROR',
 ]
 
 function rethrowUnlessBadData(error: unknown): void {

@@ -1,8 +1,15 @@
 import * as c from '../../codegen/index.js'
 import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
 import { bitsOfType, physicalOf, VARBINARY, type Type } from '../../types/index.js'
-import { ByteBuffer, copyBytes, readKey } from '../../values/index.js'
-import { narrowest, narrowestOfLimbs, vectorOf, type Allocator, type FlatVector } from '../../vector/index.js'
+import { appendValue, ByteBuffer, copyBytes, readValue } from '../../values/index.js'
+import {
+  narrowest,
+  narrowestOfLimbs,
+  vectorOf,
+  type Allocator,
+  type BytesVector,
+  type FlatVector,
+} from '../../vector/index.js'
 
 /** Records of one size, side by side, each known by the index of its first word. Their strings are in `heap`. */
 export class Records {
@@ -31,12 +38,34 @@ export class Records {
     this.floats = new Float64Array(words.buffer, words.byteOffset, words.length >> 1)
   }
 
+  /** The strings of the given records, whose start and end in the heap are the two words at `offset`. */
+  readBytes(offset: number, rows: Int32Array, nulls: Uint8Array | undefined, memory: Allocator): BytesVector {
+    const { words, heap } = this
+    const { length } = rows
+    const offsets = memory.allocate(Int32Array, length + 1)
+    offsets[0] = 0
+    for (let i = 0; i < length; i++) {
+      offsets[i + 1] = offsets[i] + (nulls?.[i] ? 0 : words[rows[i] + offset + 1] - words[rows[i] + offset])
+    }
+    const bytes = memory.allocate(Uint8Array, offsets[length])
+    for (let i = 0; i < length; i++) {
+      if (!nulls?.[i]) copyBytes(heap.bytes, words[rows[i] + offset], words[rows[i] + offset + 1], bytes, offsets[i])
+    }
+    return { kind: 'bytes', length, nulls, offsets, bytes }
+  }
+
+  /** Starts an empty heap that grows in `memory`. */
+  newHeap(memory: Allocator): void {
+    this.heap = new ByteBuffer(64, (length) => memory.allocate(Uint8Array, length))
+  }
+
   /** Gives a loop its way to any one record. */
   bind(g: Emitter): (at: Code<number>) => RecordRef {
     const [words, floats, heap] = [g.read(() => this.words), g.read(() => this.floats), g.read(() => this.heap)]
     return (at) => ({
       g,
       heap,
+      at,
       word: (offset) => js`${words}[${at} + ${offset} | 0]`,
       float: (offset) => js`${floats}[(${at} >> 1) + ${offset / 2} | 0]`,
     })
@@ -46,6 +75,7 @@ export class Records {
 export interface RecordRef {
   readonly g: Emitter
   readonly heap: Code<ByteBuffer>
+  readonly at: Code<number>
   word(offset: number): Code<number>
   float(offset: number): Code<number>
 }
@@ -71,8 +101,8 @@ export class Field {
     g.set(word(this.#present), c.ZERO)
   }
 
-  /** Takes a result of `scalarKey`. */
-  store(record: RecordRef, value: Value): void {
+  /** An array, map or row is kept as its `scalarKey`, and then whole, since a key leaves some things out. */
+  store(record: RecordRef, original: Value, value = c.scalarKey(record.g, original)): void {
     const { g, word } = record
     g.set(word(this.#present), js`+${c.not(value.isNull)}`)
     g.when(c.not(value.isNull), () => {
@@ -82,6 +112,8 @@ export class Field {
         g.set(word(this.#data), js`${record.heap}.length`)
         g.run(js`${record.heap}.append(${value.bytes}, ${value.start}, ${value.end})`)
         g.set(word(this.#data + 1), js`${record.heap}.length`)
+        if (original !== value)
+          g.run(g.call(appendValue, record.heap, g.bind(this.type), c.box(g, c.notNull(original))))
       } else {
         const limbs = c.exact.limbsOf(c.asExact(value))
         for (let i = 0; i < this.#limbCount; i++) g.set(word(this.#data + i), limbs[i])
@@ -89,7 +121,17 @@ export class Field {
     })
   }
 
-  /** The value as `store` took it. Its code reads the record each time, so it follows later stores. */
+  load(record: RecordRef): Value {
+    const { g } = record
+    const key = this.loadKey(record)
+    if (physicalOf(this.type) !== 'nested') return key
+    const { bytes, end } = c.asBytes(key)
+    return c.onlyWhen(g, this.type, c.not(key.isNull), () =>
+      c.unbox(g, this.type, g.call(readValue, g.bind(this.type), bytes, end)),
+    )
+  }
+
+  /** The value's `scalarKey`. Its code reads the record each time, so it follows later stores. */
   loadKey(record: RecordRef, bits = bitsOfType(this.type)): Value {
     const { type } = this
     const isNull = js<boolean>`${record.word(this.#present)} === 0`
@@ -131,20 +173,11 @@ export class Field {
         for (let i = 0; i < length; i++) values[i] = nulls?.[i] ? 0 : floats[(rows[i] + data) >> 1]
         return { kind: 'float', length, nulls, values }
       }
-      case 'bytes': {
-        const offsets = memory.allocate(Int32Array, length + 1)
-        offsets[0] = 0
-        for (let i = 0; i < length; i++) {
-          offsets[i + 1] = offsets[i] + (nulls?.[i] ? 0 : words[rows[i] + data + 1] - words[rows[i] + data])
-        }
-        const bytes = memory.allocate(Uint8Array, offsets[length])
-        for (let i = 0; i < length; i++) {
-          if (!nulls?.[i]) copyBytes(heap.bytes, words[rows[i] + data], words[rows[i] + data + 1], bytes, offsets[i])
-        }
-        return { kind: 'bytes', length, nulls, offsets, bytes }
-      }
+      case 'bytes':
+        return this.records.readBytes(data, rows, nulls, memory)
       case 'nested': {
-        const value = (at: number, i: number) => (nulls?.[i] ? null : readKey(this.type, heap.bytes, words[at + data]))
+        const value = (at: number, i: number) =>
+          nulls?.[i] ? null : readValue(this.type, heap.bytes, words[at + data + 1])
         return vectorOf(this.type, Array.from(rows, value))
       }
     }

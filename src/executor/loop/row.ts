@@ -1,5 +1,5 @@
 import { VectorRef, type Code, type Emitter, type Value } from '../../codegen/index.js'
-import type { Column } from '../../spi/index.js'
+import type { Column, Variable } from '../../spi/index.js'
 import type { Batch } from '../../vector/index.js'
 
 /** One column of the row in hand. Nothing is read from a vector until something asks for the value. */
@@ -14,13 +14,17 @@ export type Row = ReadonlyMap<number, Slot>
 
 export const slotOf = (value: Value): Slot => ({ load: () => value })
 
-export function extend(row: Row, columns: readonly Column[], slot: (column: Column, i: number) => Slot): Row {
+export function extend<C extends Column | Variable>(
+  row: Row,
+  columns: readonly C[],
+  slot: (column: C, i: number) => Slot,
+): Row {
   const extended = new Map(row)
   columns.forEach((column, i) => extended.set(column.id, slot(column, i)))
   return extended
 }
 
-export function slotIn(row: Row, column: Column): Slot {
+export function slotIn(row: Row, column: Column | Variable): Slot {
   const slot = row.get(column.id)
   if (!slot) throw new Error(`The plan reads column ${column.name}, which its input lacks`)
   return slot

@@ -60,6 +60,7 @@ export class Stage implements Consumer {
   #batch!: Batch
 
   constructor(
+    private readonly timeZone: string,
     private readonly columns: readonly Column[],
     private readonly operators: readonly Operator[],
     private readonly terminal: Terminal,
@@ -91,7 +92,7 @@ export class Stage implements Consumer {
   #generate(operators: readonly Operator[]): Variant {
     // Stays so if an operator passes no row on.
     let outlet: Outlet = { reserve: () => {} }
-    const run = Emitter.generate((g, from, to) => {
+    const run = Emitter.generate(this.timeZone, (g, from, to) => {
       const cursor = g.variable(js`${from} | 0`)
       const end = g.variable(js`${to} | 0`)
       const room = g.variable(js`${this.rowsPerRun}`)

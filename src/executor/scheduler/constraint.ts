@@ -3,11 +3,15 @@ import { columnsIn, type Constraint, type Domain } from '../../spi/index.js'
 import type { SqlValue } from '../../values/index.js'
 import { batchOf } from '../../vector/index.js'
 import { evaluator } from '../loop/evaluate.js'
-import { isVolatile } from '../loop/expression.js'
+import { isSlow, isVolatile } from '../loop/expression.js'
 import { hasKey, type KeyFilter } from '../pipeline.js'
 
 /** What the plan's conditions, and the keys of the joins built so far, let a connector skip. */
-export function constraintOf({ columns, pushdown }: Scan, keyFilters: readonly KeyFilter[] = []): Constraint {
+export function constraintOf(
+  { columns, pushdown }: Scan,
+  keyFilters: readonly KeyFilter[],
+  timeZone: string,
+): Constraint {
   const nameOf = (id: number) => columns.find((column) => column.id === id)!.name
   const domains = new Map<string, Domain>(pushdown?.domains)
   for (const { column, set } of keyFilters) {
@@ -25,8 +29,8 @@ export function constraintOf({ columns, pushdown }: Scan, keyFilters: readonly K
         rows,
       )
       const conditions = (pushdown?.conditions ?? [])
-        .filter((condition) => columnsIn([condition]).every(isKnown) && !isVolatile(condition))
-        .map((condition) => evaluator(condition, known, batch))
+        .filter((condition) => columnsIn([condition]).every(isKnown) && !isVolatile(condition) && !isSlow(condition))
+        .map((condition) => evaluator(condition, timeZone, known, batch))
       const filters = keyFilters.filter(({ column }) => isKnown(column))
       const hasKeys = (group: readonly SqlValue[]) =>
         filters.every(({ column, set }) => {

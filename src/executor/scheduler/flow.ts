@@ -1,12 +1,15 @@
+import type { Plan } from '../../planner/index.js'
 import type { Column, Expr } from '../../spi/index.js'
 import { isInteger, bitsOfType } from '../../types/index.js'
-import type { Chunk, KeyFilter, Morsel, Pipeline, Sink, Step } from '../pipeline.js'
+import type { Chunk, KeyFilter, Morsel, Pipeline, Sink, SortSink, Step } from '../pipeline.js'
 import { queueOf, type MorselQueue, type QueryRun } from './query-run.js'
 
 /** A pipeline that has no sink yet. */
 export interface Stream extends Omit<Pipeline, 'sink'> {
   morsels(): MorselQueue
 }
+
+export type Scheduler = (plan: Plan, demand: Demand) => Promise<Flow>
 
 /** The rows of a plan node, not yet produced: those of each stream, one stream after another. */
 export interface Flow {
@@ -47,6 +50,26 @@ export async function drain(run: QueryRun, flow: Flow, sink: Sink): Promise<Chun
     written.push(...(await run.runPipeline({ ...head, sink }, morsels())))
   for (const block of flow.blocks) run.resources.arena.free(block)
   return written
+}
+
+/** Runs a flow into a sort, and returns its runs. */
+export async function drainSorted(run: QueryRun, flow: Flow, sink: SortSink): Promise<Chunk[]> {
+  const written = await drain(run, flow, sink)
+  // Each worker numbers its own runs from 0.
+  return written.flatMap((own, i) => own.map((chunk) => ({ ...chunk, group: chunk.group * written.length + i })))
+}
+
+const ROWS_PER_MORSEL = 1 << 18
+
+/** The rows of some chunks again. */
+export function flowOfChunks(chunks: readonly Chunk[], columns: readonly Column[], keep = false): Flow {
+  return flowFrom(
+    { source: { kind: 'chunks', keep }, columns },
+    morselsOf(
+      chunks.map((chunk) => [chunk]),
+      ROWS_PER_MORSEL,
+    ),
+  )
 }
 
 export const alsoNeeding = (needed: ReadonlySet<number>, columns: readonly Column[]): ReadonlySet<number> =>

@@ -1,11 +1,13 @@
 import fs from 'node:fs'
 import { SqlError } from '../../errors/index.js'
-import type { ResultPage } from '../../spi/index.js'
+import type { Column, ResultPage } from '../../spi/index.js'
+import type { Type } from '../../types/index.js'
 import { Lease, type Arena } from '../../vector/index.js'
 import type { Chunk, Morsel, Pipeline } from '../pipeline.js'
 import type { Command, Outcome } from '../worker/messages.js'
 import type { Settings } from '../workspace.js'
 import type { ColumnCache } from './column-cache.js'
+import { Profiler, type Profile } from './profile.js'
 import type { WorkerHandle, WorkerPool } from './worker-pool.js'
 
 /** Counters that move while a query runs. */
@@ -14,6 +16,14 @@ export interface Progress {
   completedParts: number
   scannedRows: number
   spilledBytes: number
+}
+
+export interface QueryOptions {
+  readonly progress: Progress
+  /** The session's. */
+  readonly timeZone: string
+  /** Filled in as the query runs, at some cost in speed. */
+  readonly profile?: Profile
 }
 
 /** What all queries share. */
@@ -52,15 +62,28 @@ export class QueryRun {
   readonly #touched = new Set<WorkerHandle>()
   readonly #spillFiles = new Map<number, number>()
   #tasks = 0
+  #columns = 0
+  readonly progress: Progress
+  readonly profiler: Profiler | undefined
+  /** By the id of each recursion that is under way: the chunks of each of its rounds. */
+  readonly rounds = new Map<number, (readonly Chunk[])[]>()
 
   constructor(
     readonly resources: Resources,
     readonly owner: number,
     private readonly controller: AbortController,
-    readonly progress: Progress,
+    readonly options: QueryOptions,
     /** Resolves when the client is ready for more. */
     private readonly deliver: (pages: readonly ResultPage[]) => Promise<void>,
-  ) {}
+  ) {
+    this.progress = options.progress
+    this.profiler = options.profile && new Profiler(options.profile, resources.settings.threads)
+  }
+
+  /** A column for something that the plan has only as an expression. Its id is negative, and so not one of the plan's. */
+  newColumn(type: Type): Column {
+    return { kind: 'column', type, id: -++this.#columns, name: 'expr' }
+  }
 
   get signal(): AbortSignal {
     return this.controller.signal
@@ -73,12 +96,13 @@ export class QueryRun {
   async call(worker: WorkerHandle, command: Command): Promise<Outcome> {
     this.signal.throwIfAborted()
     this.#touched.add(worker)
-    const { result, spill } = await worker.call(this.owner, command)
+    const { result, spill, milliseconds = 0 } = await worker.call(this.owner, this.options.timeZone, command)
     if (spill) {
       this.progress.spilledBytes += spill.length - (this.#spillFiles.get(spill.file) ?? 0)
       this.#spillFiles.set(spill.file, spill.length)
     }
     if ('error' in result) throw SqlError.fromData(result.error)
+    this.profiler?.charge(milliseconds, result)
     return result
   }
 
@@ -131,6 +155,7 @@ export class QueryRun {
 
   /** Only once no call is outstanding. */
   release(): void {
+    this.profiler?.finish()
     for (const worker of this.#touched) worker.forget(this.owner)
     for (const file of this.#spillFiles.keys()) fs.close(file)
     this.resources.arena.freeAll(this.owner)

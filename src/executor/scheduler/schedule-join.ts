@@ -2,7 +2,7 @@ import { SqlError } from '../../errors/index.js'
 import { outputsOf, type Join, type JoinType, type Plan } from '../../planner/index.js'
 import { columnsIn, literal, type Column, type Expr } from '../../spi/index.js'
 import { sharedInts } from '../../vector/index.js'
-import { joinTableSize } from '../operators/join-table.js'
+import { joinTableSize } from '../operators/join/table.js'
 import {
   byGroup,
   emitsBuildRows,
@@ -21,7 +21,6 @@ import type { QueryRun } from './query-run.js'
 const SHARE_FOR_TABLES = 0.6
 const ALWAYS_FITS = 1 << 20
 const MOST_PARTITION_BITS = 8
-const ROWS_PER_MORSEL = 1 << 18
 
 /** The types in which a left row with no match has no effect. */
 const DROPS_UNMATCHED: readonly JoinType[] = ['inner', 'semi', 'right', 'rightSemi', 'rightAnti']
@@ -29,23 +28,18 @@ const DROPS_UNMATCHED: readonly JoinType[] = ['inner', 'semi', 'right', 'rightSe
 const FILTERS_LEFT: readonly JoinType[] = ['inner', 'left', 'single', 'semi', 'anti', 'mark']
 const FILTERS_RIGHT: readonly JoinType[] = ['inner', 'right', 'rightSemi', 'rightAnti']
 
-export async function scheduleJoin(
-  run: QueryRun,
-  plan: Join,
-  demand: Demand,
-  schedule: (input: Plan, demand: Demand) => Promise<Flow>,
-): Promise<Flow> {
+export async function scheduleJoin(run: QueryRun, plan: Join, demand: Demand, schedule: f.Scheduler): Promise<Flow> {
   const { type, condition, mark, nullAware } = plan
   const inputs = [...plan.keys.flatMap(({ left, right }) => [left, right]), ...(condition ? [condition] : [])]
   const needed = f.alsoNeeding(demand.needed, columnsIn(inputs))
   const neededOf = (side: Plan, ids: ReadonlySet<number>) => outputsOf(side).filter(({ id }) => ids.has(id))
   const inherited = inheritedFilters(plan, demand.keyFilters)
 
-  const keys = plan.keys.map(({ left, right, nullsMatch = false }, i) => {
-    const build: Column =
-      right.kind === 'column' ? right : { kind: 'column', type: right.type, id: -1 - i, name: 'key' }
-    return { probe: left, build, nullsMatch }
-  })
+  const keys = plan.keys.map(({ left, right, nullsMatch = false }) => ({
+    probe: left,
+    build: right.kind === 'column' ? right : run.newColumn(right.type),
+    nullsMatch,
+  }))
   const payload = neededOf(plan.right, f.alsoNeeding(demand.needed, columnsIn(condition ? [condition] : [])))
   const buildColumns = columnsIn([...keys.map(({ build }) => build), ...payload])
   const join: HashJoin = { type, condition, mark, nullAware, keys, buildColumns }
@@ -134,11 +128,7 @@ async function joinByPartition(
     const written = await f.drain(run, flow, { kind: 'store', columns: stored, partitioning: { keys, bits, sawNull } })
     return { partitions: byGroup(written.flat()), hasNullKey: sawNull[0] !== 0 }
   }
-  const morsels = f.morselsOf(
-    buildChunks.map((chunk) => [chunk]),
-    ROWS_PER_MORSEL,
-  )
-  const reread = f.flowFrom({ source: { kind: 'chunks' }, columns: join.buildColumns }, morsels)
+  const reread = f.flowOfChunks(buildChunks, join.buildColumns)
   const right = await partition(
     reread,
     join.buildColumns,

@@ -1,22 +1,26 @@
+import { SqlError } from '../../errors/index.js'
 import {
   outputsOf,
   type Aggregate,
   type Assignment,
   type Plan,
   type Query,
+  type Recursion,
   type Scan,
   type Sort,
+  type Union,
 } from '../../planner/index.js'
 import { columnsIn, type Encoding, type Expr } from '../../spi/index.js'
 import { sharedInts } from '../../vector/index.js'
-import { StateLayout } from '../operators/aggregate.js'
-import { aggregationInputs, byGroup, type Step } from '../pipeline.js'
+import { StateLayout } from '../operators/aggregate/states.js'
+import { aggregationInputs, byGroup, type Chunk, type Step } from '../pipeline.js'
 import { constraintOf } from './constraint.js'
 import * as f from './flow.js'
 import type { Demand, Flow } from './flow.js'
 import type { QueryRun } from './query-run.js'
 import { ScanQueue } from './scan-queue.js'
 import { scheduleJoin } from './schedule-join.js'
+import { scheduleWindow } from './schedule-window.js'
 
 /**
  * Turns a plan into pipelines as it runs. Whatever a node must see whole (a join's build side, the input of an
@@ -29,7 +33,12 @@ export async function runQuery(run: QueryRun, { plan, columns }: Query, encoding
 
 const GROUPS_PER_MORSEL = 1 << 15
 
-async function schedule(run: QueryRun, plan: Plan, demand: Demand): Promise<Flow> {
+function schedule(run: QueryRun, plan: Plan, demand: Demand): Promise<Flow> {
+  const make = () => scheduleNode(run, plan, demand)
+  return run.profiler ? run.profiler.observe(plan, make) : make()
+}
+
+async function scheduleNode(run: QueryRun, plan: Plan, demand: Demand): Promise<Flow> {
   const reading = (exprs: readonly Expr[]) => f.alsoNeeding(demand.needed, columnsIn(exprs))
   switch (plan.kind) {
     case 'scan':
@@ -45,12 +54,24 @@ async function schedule(run: QueryRun, plan: Plan, demand: Demand): Promise<Flow
       return scheduleProjection(run, plan.input, plan.assignments, demand)
     case 'union': {
       const flows = []
-      for (const input of plan.inputs) {
-        const assignments = plan.columns.map((column, i) => ({ column, expr: input.columns[i] }))
-        flows.push(await scheduleProjection(run, input.plan, assignments, demand))
-      }
+      for (const input of plan.inputs) flows.push(await scheduleBranch(run, plan, input, demand))
       return f.oneAfterAnother(...flows)
     }
+    case 'recursion':
+      return scheduleRecursion(run, plan)
+    case 'earlierRows': {
+      const rounds = run.rounds.get(plan.recursion) ?? []
+      return f.flowOfChunks(rounds.slice(plan.rounds === 'latest' ? -1 : 0).flat(), plan.columns, true)
+    }
+    case 'unnest': {
+      const { input, ...step } = plan
+      return f.withSteps(
+        await schedule(run, input, { ...demand, needed: reading(plan.sources.map(({ expr }) => expr)) }),
+        step,
+      )
+    }
+    case 'window':
+      return scheduleWindow(run, plan, demand, (input, inputDemand) => schedule(run, input, inputDemand))
     case 'limit': {
       const { offset, count = Infinity } = plan
       if (count === 0) return f.NO_ROWS
@@ -76,7 +97,10 @@ async function schedule(run: QueryRun, plan: Plan, demand: Demand): Promise<Flow
 function scheduleScan(run: QueryRun, scan: Scan, demand: Demand): Flow {
   const { columns, table } = scan
   const keyFilters = demand.keyFilters.filter(({ column }) => columns.some(({ id }) => id === column.id))
-  const request = { columns: columns.map(({ name }) => name), constraint: constraintOf(scan, keyFilters) }
+  const request = {
+    columns: columns.map(({ name }) => name),
+    constraint: constraintOf(scan, keyFilters, run.options.timeZone),
+  }
   const morsels = () => new ScanQueue(run, table, request)
   return { streams: [{ source: { kind: 'scan', keyFilters }, columns, steps: [], morsels }], blocks: [] }
 }
@@ -100,6 +124,25 @@ async function scheduleProjection(
   return assignments.length > 0 ? f.withSteps(flow, { kind: 'project', assignments }) : flow
 }
 
+function scheduleBranch(run: QueryRun, { columns }: Union | Recursion, input: Union['inputs'][number], demand: Demand) {
+  const assignments = columns.map((column, i) => ({ column, expr: input.columns[i] }))
+  return scheduleProjection(run, input.plan, assignments, demand)
+}
+
+async function scheduleRecursion(run: QueryRun, plan: Recursion): Promise<Flow> {
+  const { id, columns, inputs, maxDepth = Infinity } = plan
+  const rounds: (readonly Chunk[])[] = []
+  run.rounds.set(id, rounds)
+  for (;;) {
+    const demand = { needed: f.alsoNeeding(new Set(), columns), keyFilters: [] }
+    const flow = await scheduleBranch(run, plan, inputs[Math.min(1, rounds.length)], demand)
+    const chunks = (await f.drain(run, flow, { kind: 'store', columns })).flat()
+    if (chunks.length === 0) return f.flowOfChunks(rounds.flat(), columns)
+    if (rounds.length > maxDepth) throw new SqlError('NOT_SUPPORTED', `Recursion depth limit exceeded (${maxDepth})`)
+    rounds.push(chunks)
+  }
+}
+
 async function scheduleAggregate(run: QueryRun, { input, keys, calls }: Aggregate, demand: Demand): Promise<Flow> {
   const aggregation = { keys, calls }
   const needed = f.alsoNeeding(new Set(), columnsIn(aggregationInputs(aggregation)))
@@ -121,10 +164,6 @@ async function scheduleSort(run: QueryRun, { input, keys, limit }: Sort, demand:
   )
   const flow = await schedule(run, input, { needed, keyFilters: limit === undefined ? demand.keyFilters : [] })
   const columns = outputsOf(input).filter(({ id }) => demand.needed.has(id))
-  const written = await f.drain(run, flow, { kind: 'sort', columns, keys, limit })
-  // Each worker numbers its own runs from 0.
-  const chunks = written.flatMap((own, i) =>
-    own.map((chunk) => ({ ...chunk, group: chunk.group * written.length + i })),
-  )
+  const chunks = await f.drainSorted(run, flow, { kind: 'sort', columns, keys, limit })
   return f.flowFrom({ source: { kind: 'runs' }, columns }, [{ chunks }])
 }

@@ -5,7 +5,7 @@ import { RELIEF, type Command, type Reply, type Request, type WorkerData } from 
 
 export type Answer = Exclude<Reply, { needsBytes: number }>
 
-export interface PoolOptions extends Omit<WorkerData, 'relief' | 'memory'> {
+export interface PoolOptions extends Omit<WorkerData, 'relief' | 'memory' | 'index'> {
   readonly arena: Arena
   /** Frees memory for a worker that has run out, and says whether there was any to free. */
   relieve(bytes: number): boolean
@@ -18,8 +18,8 @@ export class WorkerHandle {
   #nextId = 0
   #death: SqlError | undefined
 
-  constructor({ arena, relieve, ...shared }: PoolOptions) {
-    const workerData: WorkerData = { ...shared, memory: arena.memory, relief: sharedInts(1) }
+  constructor({ arena, relieve, ...shared }: PoolOptions, index: number) {
+    const workerData: WorkerData = { ...shared, index, memory: arena.memory, relief: sharedInts(1) }
     // A spill file must outlive a crash of its writer, or its number could be reused while others still read it.
     const options = { workerData, trackUnmanagedFds: false }
     const thread = (this.#thread = new Worker(new URL('../worker/main.js', import.meta.url), options))
@@ -46,11 +46,11 @@ export class WorkerHandle {
     return this.#waiting.size
   }
 
-  call(owner: number, command: Command): Promise<Answer> {
+  call(owner: number, timeZone: string, command: Command): Promise<Answer> {
     if (this.#death) return Promise.reject(this.#death)
     const id = this.#nextId++
     return new Promise((resolve) => {
-      this.#send({ id, owner, command })
+      this.#send({ id, owner, timeZone, command })
       this.#waiting.set(id, resolve)
     })
   }
@@ -77,12 +77,12 @@ export class WorkerPool {
   #workers: WorkerHandle[]
 
   constructor(private readonly options: PoolOptions) {
-    this.#workers = Array.from({ length: options.settings.threads }, () => new WorkerHandle(options))
+    this.#workers = Array.from({ length: options.settings.threads }, (_, i) => new WorkerHandle(options, i))
   }
 
   /** Every worker, the least busy first. One that has died is replaced. */
   available(): WorkerHandle[] {
-    this.#workers = this.#workers.map((worker) => (worker.isDead ? new WorkerHandle(this.options) : worker))
+    this.#workers = this.#workers.map((worker, i) => (worker.isDead ? new WorkerHandle(this.options, i) : worker))
     return this.#workers.toSorted((a, b) => a.load - b.load)
   }
 

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { SqlError } from '../../errors/index.js'
 import { Arena } from '../../vector/index.js'
-import { buildJoinTable } from '../operators/join-table.js'
+import { buildJoinTable } from '../operators/join/table.js'
 import { Workspace } from '../workspace.js'
 import { RELIEF, type Command, type Outcome, type Reply, type Request, type WorkerData } from './messages.js'
 import { Task } from './task.js'
@@ -9,7 +9,7 @@ import { Task } from './task.js'
 /** A worker thread: it takes requests in the order they come, from all queries. */
 
 const port = parentPort!
-const { memory, settings, relief, cancelled } = workerData as WorkerData
+const { memory, settings, index, relief, cancelled } = workerData as WorkerData
 
 const reply = (message: Reply, transfer?: ArrayBuffer[]) => port.postMessage(message, transfer)
 
@@ -36,7 +36,10 @@ async function perform({ space, tasks }: QueryState, command: Command): Promise<
   if (command.kind === 'run') await task.start(command.morsel)
   if (command.kind === 'finish') task.startFinishing()
   const outcome = task.takeTurn(() => Atomics.load(cancelled, space.owner) !== 0)
-  if (task.isFinishing && outcome.status === 'done') tasks.delete(command.task)
+  if (task.isFinishing && outcome.status === 'done') {
+    task.close()
+    tasks.delete(command.task)
+  }
   return outcome
 }
 
@@ -46,14 +49,23 @@ async function handle(request: Request): Promise<void> {
     queries.delete(request.forget)
     return
   }
-  const { id, owner, command } = request
-  const query = queries.get(owner) ?? { space: new Workspace(arena, owner, settings), tasks: new Map() }
+  const { id, owner, timeZone, command } = request
+  const query = queries.get(owner) ?? {
+    space: new Workspace(arena, owner, settings, index, timeZone),
+    tasks: new Map(),
+  }
   queries.set(owner, query)
+  const began = performance.now()
   const result = await perform(query, command).catch((error) => ({ error: SqlError.from(error).toData() }))
   const { file, fileLength } = query.space
   const pages = 'pages' in result ? result.pages : undefined
   reply(
-    { id, result, spill: file === undefined ? undefined : { file, length: fileLength } },
+    {
+      id,
+      result,
+      milliseconds: performance.now() - began,
+      spill: file === undefined ? undefined : { file, length: fileLength },
+    },
     pages?.map(({ bytes }) => bytes.buffer as ArrayBuffer),
   )
 }

@@ -9,6 +9,7 @@ import type { Settings } from '../workspace.js'
 export interface WorkerData {
   readonly memory: ArenaMemory
   readonly settings: Settings
+  readonly index: number
   /** The worker sleeps on this after it asks for memory. */
   readonly relief: Int32Array
   /** By owner in the arena: raised when that query is to stop. */
@@ -27,7 +28,7 @@ export type Command =
   | { readonly kind: 'buildTable'; readonly join: HashJoin; readonly chunks: readonly Chunk[] }
 
 export type Request =
-  | { readonly id: number; readonly owner: number; readonly command: Command }
+  | { readonly id: number; readonly owner: number; readonly timeZone: string; readonly command: Command }
   /** The query is over. This has no reply. */
   | { readonly forget: number }
 
@@ -37,6 +38,7 @@ export interface Products {
   /** Blocks that the cache may take over, by column of the scan. */
   decoded: { column: number; address: number }[]
   scannedRows: number
+  scannedBytes: number
 }
 
 export interface Outcome extends Partial<Products> {
@@ -49,6 +51,7 @@ export interface Outcome extends Partial<Products> {
 export type Reply =
   | {
       readonly id: number
+      readonly milliseconds?: number
       readonly result: Outcome | { readonly error: ErrorData }
       /** The query's spill file on this worker, which the main thread closes. */
       readonly spill?: { readonly file: number; readonly length: number }

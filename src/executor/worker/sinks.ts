@@ -2,9 +2,10 @@ import { columnsIn, type EncoderModule, type RowEncoder } from '../../spi/index.
 import { sliceBatch } from '../../vector/index.js'
 import { outputTo, type Selection } from '../loop/output.js'
 import type { Consumer, Work } from '../loop/stage.js'
-import { Aggregator, StateLayout } from '../operators/aggregate.js'
+import { Aggregator } from '../operators/aggregate/aggregator.js'
+import { StateLayout } from '../operators/aggregate/states.js'
 import { selectWithHash, writePartitions } from '../operators/partition.js'
-import { Sorter } from '../operators/sort.js'
+import { Sorter } from '../operators/sort/sorter.js'
 import { aggregationInputs, type Chunk, type Sink } from '../pipeline.js'
 import type { Workspace } from '../workspace.js'
 import type { Products } from './messages.js'
@@ -16,6 +17,7 @@ export interface OpenSink extends Ending {
   /** What it has written. Whoever takes these empties the list. */
   readonly chunks: Chunk[]
   finish?(): Work | void
+  close?(): void
 }
 
 export async function openSink(space: Workspace, sink: Sink, products: Products): Promise<OpenSink> {
@@ -52,9 +54,17 @@ export async function openSink(space: Workspace, sink: Sink, products: Products)
     case 'result': {
       const { createEncoder } = await loadModule<EncoderModule>(sink.encoding.module)
       const types = sink.columns.map(({ type }) => type)
+      const memory = space.lease()
+      const encoder = createEncoder(types, sink.encoding.options, memory)
+      const finish = () => {
+        if (encoder.finish) products.pages.push({ rows: 0, bytes: encoder.finish() })
+        memory.release()
+      }
       return {
-        ...endIn(space, pageWriter(createEncoder(types, sink.encoding.options), products), sink.columns),
+        ...endIn(space, pageWriter(encoder, products), sink.columns),
         chunks: [],
+        finish,
+        close: () => encoder.close?.(),
       }
     }
   }

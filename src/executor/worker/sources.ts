@@ -1,11 +1,14 @@
 import type { Column, ReaderModule, SplitReader } from '../../spi/index.js'
 import { batchOf, constantOf, Packer, unpack, type Batch, type Vector } from '../../vector/index.js'
 import { evaluate } from '../loop/evaluate.js'
+import { outputTo } from '../loop/output.js'
 import type { Consumer, Work } from '../loop/stage.js'
-import { GroupMerger, StateLayout } from '../operators/aggregate.js'
-import { buildJoinTable, pushBuildRows } from '../operators/join-table.js'
-import { mergeRuns } from '../operators/sort.js'
-import type { Chunk, Morsel, Pipeline, Probe, ScanMorsel } from '../pipeline.js'
+import { GroupMerger } from '../operators/aggregate/aggregator.js'
+import { StateLayout } from '../operators/aggregate/states.js'
+import { buildJoinTable, pushBuildRows } from '../operators/join/table.js'
+import { mergeRuns, Sorter } from '../operators/sort/sorter.js'
+import { WindowOperator } from '../operators/window/operator.js'
+import type { Chunk, Morsel, Pipeline, Probe, ScanMorsel, Windowing } from '../pipeline.js'
 import type { Workspace } from '../workspace.js'
 import type { Products } from './messages.js'
 import { loadModule } from './modules.js'
@@ -34,13 +37,15 @@ export function openSource(
           next.push(
             batchOf(
               types,
-              source.rows.map((row) => row.map(evaluate)),
+              source.rows.map((row) => row.map((expr) => evaluate(expr, space.timeZone))),
             ),
           ),
       }
     }
     case 'chunks':
-      return { start: ({ chunks = [] }) => pushChunks(space, chunks, next) }
+      return { start: ({ chunks = [] }) => pushChunks(space, chunks, next, source.keep) }
+    case 'window':
+      return windowSource(space, source.windowing, next)
     case 'groups': {
       const merger = new GroupMerger(space, new StateLayout(source.aggregation))
       return { start: ({ chunks = [] }) => merger.merge(chunks, next) }
@@ -62,6 +67,33 @@ export function openSource(
   }
 }
 
+function windowSource(space: Workspace, windowing: Windowing, next: Consumer): OpenSource {
+  const { sort } = windowing
+  const window = new WindowOperator(space, windowing, next)
+  const sorter = new Sorter(space, sort)
+  const terminal = () => outputTo(sorter, sorter.select, space.lease(), true)
+  const toSorter = chainStages(space, sort.columns, [], { reads: sort.columns, terminal })
+  return {
+    *start({ chunks = [] }) {
+      if (sort.partitionKeys !== 0) {
+        yield* pushChunks(space, chunks, toSorter)
+        yield* sorter.finish()
+        chunks = sorter.chunks.splice(0)
+      }
+      yield* mergeRuns(space, chunks, window)
+      yield* window.finish()
+    },
+  }
+}
+
+/** The bytes of every array in some vectors. */
+function byteSizeOf(part: unknown): number {
+  if (ArrayBuffer.isView(part)) return part.byteLength
+  return typeof part === 'object' && part
+    ? Object.values(part).reduce((sum: number, inner) => sum + byteSizeOf(inner), 0)
+    : 0
+}
+
 /** A batch of `wanted` columns, in which those that `batch` lacks are NULL. */
 function padded(batch: Batch, present: readonly Column[], wanted: readonly Column[]): Batch {
   const column = ({ id, type }: Column) =>
@@ -69,10 +101,10 @@ function padded(batch: Batch, present: readonly Column[], wanted: readonly Colum
   return { length: batch.length, columns: wanted.map(column) }
 }
 
-function* pushChunks(space: Workspace, chunks: readonly Chunk[], next: Consumer): Work {
+function* pushChunks(space: Workspace, chunks: readonly Chunk[], next: Consumer, keep = false): Work {
   const memory = space.lease()
   for (const chunk of chunks) {
-    yield* next.push(space.consume(chunk, memory))
+    yield* next.push(keep ? space.peek(chunk, memory) : space.consume(chunk, memory))
     memory.release()
   }
 }
@@ -108,6 +140,7 @@ class ScanSource implements OpenSource {
     for (const column of wanted) this.#offerToCache(column, columns[column])
     const { length } = read ?? columns[0]
     this.products.scannedRows += length
+    this.products.scannedBytes += byteSizeOf(columns)
     yield* this.next.push({ length, columns })
     memory.release()
   }

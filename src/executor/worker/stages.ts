@@ -1,12 +1,14 @@
+import { js } from '../../codegen/index.js'
 import { argsOf, columnsIn, type Column, type Expr } from '../../spi/index.js'
 import { emitExpr, emitWhere, isVolatile } from '../loop/expression.js'
 import { outputTo, selectColumns } from '../loop/output.js'
 import { extend, slotIn, slotOf } from '../loop/row.js'
 import { Stage, type Consumer, type Operator, type Prelude, type Terminal } from '../loop/stage.js'
-import { StateLayout } from '../operators/aggregate.js'
-import { keyFilterOperator } from '../operators/key-filters.js'
+import { StateLayout } from '../operators/aggregate/states.js'
+import { keyFilterOperator } from '../operators/join/key-filters.js'
 import { limitTo } from '../operators/limit.js'
-import { multipliesRows, probeOperator } from '../operators/probe.js'
+import { multipliesRows, probeOperator } from '../operators/join/probe.js'
+import { unnestOperator } from '../operators/unnest.js'
 import type { LimitStep, Step } from '../pipeline.js'
 import type { Workspace } from '../workspace.js'
 
@@ -53,7 +55,14 @@ export function chainStages(
   }
   const keepsEveryRow = !prelude && fused.every(({ kind }) => kind === 'project' || kind === 'finishGroups')
   const rowsPerRun = Math.min(space.settings.batchRows, Math.ceil(VALUES_PER_BATCH / (ending.reads.length + 1)))
-  return new Stage(columns, fused.map(operatorOf), ending.terminal(keepsEveryRow), rowsPerRun, prelude)
+  return new Stage(
+    space.timeZone,
+    columns,
+    fused.map((step) => operatorOf(space, step)),
+    ending.terminal(keepsEveryRow),
+    rowsPerRun,
+    prelude,
+  )
 }
 
 /** A loop that pauses in a fan-out runs its earlier steps again for that row, so they must give the same once more. */
@@ -61,9 +70,9 @@ function countFusable(steps: readonly Step[]): number {
   let canPause = true
   let size = 0
   for (const [i, step] of steps.entries()) {
-    const multiplies = step.kind === 'probe' && multipliesRows(step)
+    const multiplies = step.kind === 'unnest' || (step.kind === 'probe' && multipliesRows(step))
     if (step.kind === 'limit' || (multiplies && !canPause) || size > LARGEST_LOOP) return i
-    if (multiplies || exprsOf(step).some(isVolatile)) canPause = false
+    if (multiplies || step.kind === 'count' || exprsOf(step).some(isVolatile)) canPause = false
     size += sizeOf(exprsOf(step)) + (step.kind === 'probe' ? 20 : 0)
   }
   return steps.length
@@ -73,7 +82,7 @@ const sizeOf = (exprs: readonly Expr[]): number => exprs.reduce((size, expr) => 
 
 type FusedStep = Exclude<Step, LimitStep>
 
-function operatorOf(step: FusedStep): Operator {
+function operatorOf(space: Workspace, step: FusedStep): Operator {
   switch (step.kind) {
     case 'filter':
       return ({ g }, row, next) => emitWhere(g, step.predicate, row, () => next(row))
@@ -88,6 +97,13 @@ function operatorOf(step: FusedStep): Operator {
       return new StateLayout(step.aggregation).finish
     case 'probe':
       return probeOperator(step)
+    case 'unnest':
+      return unnestOperator(step)
+    case 'count':
+      return ({ g }, row, next) => {
+        g.run(js`${g.bind(step.rows)}[${g.readInt(() => space.worker)}]++`)
+        next(row)
+      }
   }
 }
 
@@ -103,7 +119,10 @@ function exprsOf(step: Step): readonly Expr[] {
       return new StateLayout(step.aggregation).columns
     case 'probe':
       return [...step.join.keys.map(({ probe }) => probe), ...(step.join.condition ? [step.join.condition] : [])]
+    case 'unnest':
+      return step.sources.map(({ expr }) => expr)
     case 'limit':
+    case 'count':
       return []
   }
 }
@@ -111,6 +130,8 @@ function exprsOf(step: Step): readonly Expr[] {
 function columnsAddedBy(step: Step): readonly Column[] {
   if (step.kind === 'project') return step.assignments.map(({ column }) => column)
   if (step.kind === 'finishGroups') return step.aggregation.calls.map(({ column }) => column)
+  if (step.kind === 'unnest')
+    return [...step.sources.flatMap(({ columns }) => columns), ...(step.ordinality ? [step.ordinality] : [])]
   if (step.kind !== 'probe') return []
   return step.join.mark ? [step.join.mark] : step.join.buildColumns
 }

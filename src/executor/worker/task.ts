@@ -1,6 +1,5 @@
-import { performance } from 'node:perf_hooks'
 import type { Work } from '../loop/stage.js'
-import { keyFilterPrelude } from '../operators/key-filters.js'
+import { keyFilterPrelude } from '../operators/join/key-filters.js'
 import { ENOUGH } from '../operators/limit.js'
 import type { Morsel, Pipeline } from '../pipeline.js'
 import type { Workspace } from '../workspace.js'
@@ -25,7 +24,7 @@ export class Task {
 
   static async open(space: Workspace, pipeline: Pipeline): Promise<Task> {
     const { source, columns, steps } = pipeline
-    const products: Products = { pages: [], decoded: [], scannedRows: 0 }
+    const products: Products = { pages: [], decoded: [], scannedRows: 0, scannedBytes: 0 }
     const sink = await openSink(space, pipeline.sink, products)
     const hasFilters = source.kind === 'scan' && source.keyFilters.length > 0
     const first = chainStages(
@@ -43,7 +42,6 @@ export class Task {
   }
 
   startFinishing(): void {
-    this.close()
     this.isFinishing = true
     this.#work = this.sink.finish?.()
   }
@@ -53,7 +51,7 @@ export class Task {
     const { products } = this
     const status = this.#advance(isCancelled)
     const outcome = { status, ...products, chunks: this.sink.chunks.splice(0) }
-    Object.assign(products, { pages: [], decoded: [], scannedRows: 0 })
+    Object.assign(products, { pages: [], decoded: [], scannedRows: 0, scannedBytes: 0 })
     return outcome
   }
 
@@ -73,5 +71,6 @@ export class Task {
 
   close(): void {
     this.source.close?.()
+    this.sink.close?.()
   }
 }

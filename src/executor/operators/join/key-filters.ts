@@ -1,10 +1,10 @@
-import * as c from '../../codegen/index.js'
-import { js } from '../../codegen/index.js'
-import type { Column } from '../../spi/index.js'
-import type { NarrowVector } from '../../vector/index.js'
-import { slotIn } from '../loop/row.js'
-import type { Operator, Prelude } from '../loop/stage.js'
-import { hasKey, type KeyFilter, type KeySet } from '../pipeline.js'
+import * as c from '../../../codegen/index.js'
+import { js } from '../../../codegen/index.js'
+import type { Column } from '../../../spi/index.js'
+import type { NarrowVector } from '../../../vector/index.js'
+import { slotIn } from '../../loop/row.js'
+import type { Operator, Prelude } from '../../loop/stage.js'
+import { hasKey, type KeyFilter, type KeySet } from '../../pipeline.js'
 
 const SAMPLE = 128
 

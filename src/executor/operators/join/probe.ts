@@ -1,11 +1,11 @@
-import * as c from '../../codegen/index.js'
-import { js, VectorRef, type Code, type Value } from '../../codegen/index.js'
-import { SqlError } from '../../errors/index.js'
-import { physicalOf } from '../../types/index.js'
-import { emitEquals, emitExpr, emitWhere } from '../loop/expression.js'
-import { extend, slotIn, slotOf, vectorSlot, type Row, type Slot } from '../loop/row.js'
-import type { Loop, Operator } from '../loop/stage.js'
-import type { Probe } from '../pipeline.js'
+import * as c from '../../../codegen/index.js'
+import { js, VectorRef, type Code, type Value } from '../../../codegen/index.js'
+import { SqlError } from '../../../errors/index.js'
+import { physicalOf } from '../../../types/index.js'
+import { emitEquals, emitExpr, emitWhere } from '../../loop/expression.js'
+import { extend, slotIn, slotOf, vectorSlot, type Row, type Slot } from '../../loop/row.js'
+import type { Loop, Operator } from '../../loop/stage.js'
+import type { Probe } from '../../pipeline.js'
 
 /** A string of a table this small is treated as an entry of a dictionary, whose code is the row's number. */
 const LARGEST_DICTIONARY = 1 << 16

@@ -1,6 +1,6 @@
-import * as c from '../../codegen/index.js'
-import { Emitter, js } from '../../codegen/index.js'
-import { physicalOf } from '../../types/index.js'
+import * as c from '../../../codegen/index.js'
+import { Emitter, js } from '../../../codegen/index.js'
+import { isZoned, physicalOf } from '../../../types/index.js'
 import {
   batchOf,
   concatBatches,
@@ -9,11 +9,11 @@ import {
   type Batch,
   type NarrowVector,
   type Vector,
-} from '../../vector/index.js'
-import { batchRow, slotIn } from '../loop/row.js'
-import type { Consumer, Work } from '../loop/stage.js'
-import { emitsBuildRows, type Chunk, type HashJoin, type JoinTable, type KeySet, type Probe } from '../pipeline.js'
-import type { Workspace } from '../workspace.js'
+} from '../../../vector/index.js'
+import { batchRow, slotIn } from '../../loop/row.js'
+import type { Consumer, Work } from '../../loop/stage.js'
+import { emitsBuildRows, type Chunk, type HashJoin, type JoinTable, type KeySet, type Probe } from '../../pipeline.js'
+import type { Workspace } from '../../workspace.js'
 
 /** A key is its own bucket if that takes no more buckets than this for each row, or few in all. */
 const BUCKETS_PER_ROW = 8
@@ -34,7 +34,7 @@ export function buildJoinTable(space: Workspace, join: HashJoin, chunks: readonl
       const types = join.buildColumns.map(({ type }) => type)
       return batches.length > 0 ? concatBatches(batches, memory) : batchOf(types, [])
     })
-    const table = index(join, rows, memory)
+    const table = index(space.timeZone, join, rows, memory)
     space.free(chunks)
     return { ...table, blocks: memory.blocks }
   } catch (error) {
@@ -43,12 +43,12 @@ export function buildJoinTable(space: Workspace, join: HashJoin, chunks: readonl
   }
 }
 
-function index(join: HashJoin, rows: Batch, memory: Allocator): Omit<JoinTable, 'blocks'> {
+function index(timeZone: string, join: HashJoin, rows: Batch, memory: Allocator): Omit<JoinTable, 'blocks'> {
   const { length } = rows
   const keys = join.keys.map(({ build }) => rows.columns[join.buildColumns.findIndex(({ id }) => id === build.id)])
   const keySets = join.keys.map(({ build, nullsMatch }, i) => {
     const key = keys[i]
-    const isNumber = physicalOf(build.type) === 'exact' && build.type.kind !== 'boolean'
+    const isNumber = physicalOf(build.type) === 'exact' && build.type.kind !== 'boolean' && !isZoned(build.type)
     return isNumber && key.kind === 'narrow' && !nullsMatch ? keySetOf(key, memory) : undefined
   })
   const next = memory.allocate(Int32Array, length)
@@ -56,7 +56,7 @@ function index(join: HashJoin, rows: Batch, memory: Allocator): Omit<JoinTable, 
   const chains =
     range && range.max - range.min < Math.max(FEW_BUCKETS, BUCKETS_PER_ROW * length)
       ? chainByValue(keys[0] as NarrowVector, range, next, memory)
-      : chainByHash(join, rows, next, memory)
+      : chainByHash(timeZone, join, rows, next, memory)
   const matched = emitsBuildRows(join) ? memory.allocate(Uint8Array, length).fill(0) : undefined
   return { ...chains, rows, next, matched, keySets, isEmpty: length === 0, hasNullKey: keys.some(hasNull) }
 }
@@ -94,9 +94,9 @@ function chainByValue({ values, nulls }: NarrowVector, { min, max }: KeySet, nex
   return { heads, unique, addressing: { min } }
 }
 
-function chainByHash(join: HashJoin, rows: Batch, next: Int32Array, memory: Allocator) {
+function chainByHash(timeZone: string, join: HashJoin, rows: Batch, next: Int32Array, memory: Allocator) {
   const hashes = memory.allocate(Int32Array, rows.length)
-  hashRows(join, rows, hashes, next)
+  hashRows(timeZone, join, rows, hashes, next)
   const shift = Math.clz32(2 * rows.length + 1)
   const heads = memory.allocate(Int32Array, 2 ** (32 - shift)).fill(-1)
   let unique = true
@@ -112,8 +112,8 @@ function chainByHash(join: HashJoin, rows: Batch, next: Int32Array, memory: Allo
 }
 
 /** `neverMatches` gets 1 for a row with a NULL key, and otherwise 0. */
-function hashRows(join: HashJoin, rows: Batch, hashes: Int32Array, neverMatches: Int32Array): void {
-  const run = Emitter.generate((g, from, to) => {
+function hashRows(timeZone: string, join: HashJoin, rows: Batch, hashes: Int32Array, neverMatches: Int32Array): void {
+  const run = Emitter.generate(timeZone, (g, from, to) => {
     g.forRange(from, to, (i) => {
       const row = batchRow(g, join.buildColumns, () => rows, i)
       const keys = join.keys.map(({ build }) => c.scalarKey(g, slotIn(row, build).load()))

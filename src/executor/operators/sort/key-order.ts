@@ -1,5 +1,5 @@
-import { compareBytes } from '../../values/index.js'
-import type { Allocator, BytesVector } from '../../vector/index.js'
+import { compareBytes } from '../../../values/index.js'
+import type { Allocator, BytesVector } from '../../../vector/index.js'
 
 /** Ranges this short are sorted by insertion. */
 const SHORT = 20

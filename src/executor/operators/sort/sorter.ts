@@ -1,13 +1,14 @@
-import * as c from '../../codegen/index.js'
-import { js } from '../../codegen/index.js'
-import { compareBytes } from '../../values/index.js'
-import * as v from '../../vector/index.js'
-import type { Batch, BytesVector, Lease } from '../../vector/index.js'
-import { selectColumns, type Selection } from '../loop/output.js'
-import { slotIn, slotOf } from '../loop/row.js'
-import type { Consumer, Work } from '../loop/stage.js'
-import { byGroup, type Chunk, type Sink } from '../pipeline.js'
-import type { Workspace } from '../workspace.js'
+import * as c from '../../../codegen/index.js'
+import { js } from '../../../codegen/index.js'
+import { INTEGER } from '../../../types/index.js'
+import { compareBytes } from '../../../values/index.js'
+import * as v from '../../../vector/index.js'
+import type { Batch, BytesVector, Lease } from '../../../vector/index.js'
+import { selectColumns, type Selection } from '../../loop/output.js'
+import { slotIn, slotOf } from '../../loop/row.js'
+import type { Consumer, Work } from '../../loop/stage.js'
+import { byGroup, type Chunk, type SortSink } from '../../pipeline.js'
+import type { Workspace } from '../../workspace.js'
 import { orderOfKeys } from './key-order.js'
 
 /**
@@ -18,9 +19,9 @@ import { orderOfKeys } from './key-order.js'
 const LARGEST_RUN = 32 * 2 ** 20
 const MOST_RUNS_AT_ONCE = 32
 
-const keysOf = (batch: Batch) => batch.columns.at(-1) as BytesVector
+export const keysOf = (batch: Batch) => batch.columns.at(-1) as BytesVector
 
-function keyAt(batch: Batch, row: number): Uint8Array {
+export function keyAt(batch: Batch, row: number): Uint8Array {
   const { bytes, offsets } = keysOf(batch)
   return bytes.subarray(offsets[row], offsets[row + 1])
 }
@@ -58,14 +59,20 @@ export class Sorter implements Consumer {
 
   constructor(
     private readonly space: Workspace,
-    private readonly sort: Extract<Sink, { kind: 'sort' }>,
+    private readonly sort: SortSink,
   ) {}
 
   readonly select: Selection = (loop, row, put) => {
     const { g } = loop
     const orderings = this.sort.keys.map((key) => ({ ...key, value: slotIn(row, key.column).load() }))
     const key = c.sortKey(g, orderings)
-    const emit = () => selectColumns(this.sort.columns)(loop, row, (slots) => put([...slots, slotOf(key)]))
+    const { partitionKeys } = this.sort
+    const prefix =
+      partitionKeys === undefined
+        ? []
+        : [c.narrowValue(INTEGER, c.sortKey(g, orderings.slice(0, partitionKeys)).end, 31)]
+    const emit = () =>
+      selectColumns(this.sort.columns)(loop, row, (slots) => put([...slots, ...[...prefix, key].map(slotOf)]))
     if (this.sort.limit === undefined) return emit()
     const threshold = g.read(() => this.#threshold)
     const order = g.call(compareBytes, key.bytes, key.start, key.end, threshold, c.ZERO, js`${threshold}.length`)

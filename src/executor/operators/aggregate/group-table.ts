@@ -1,11 +1,10 @@
-import * as c from '../../codegen/index.js'
-import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
-import type { CellSpec } from '../../functions/index.js'
-import type { Type } from '../../types/index.js'
-import { ByteBuffer } from '../../values/index.js'
-import type { Allocator, Batch, Lease, Vector } from '../../vector/index.js'
-import { Field, Records, type RecordRef } from '../loop/records.js'
-import type { Workspace } from '../workspace.js'
+import * as c from '../../../codegen/index.js'
+import { js, type Code, type Emitter, type Value } from '../../../codegen/index.js'
+import type { CellSpec } from '../../../functions/index.js'
+import type { Type } from '../../../types/index.js'
+import type { Allocator, Batch, Lease, Vector } from '../../../vector/index.js'
+import { Field, Records, type RecordRef } from '../../loop/records.js'
+import type { Workspace } from '../../workspace.js'
 import { layOutCell, type CellLayout } from './cells.js'
 
 /** The most combinations of codes that are worth an array, which is cleared for each new dictionary. */
@@ -42,6 +41,10 @@ export class GroupTable {
 
   get groups(): number {
     return this.#state[END] / this.#records.stride - 1
+  }
+
+  get stringBytes(): number {
+    return this.#records.heap.length
   }
 
   /** How much memory the table would take with room for that many more groups. */
@@ -81,7 +84,7 @@ export class GroupTable {
     this.#slots.fill(0)
     this.#state[END] = this.#records.stride
     this.#strings.release()
-    this.#records.heap = new ByteBuffer(64, (length) => this.#strings.allocate(Uint8Array, length))
+    this.#records.newHeap(this.#strings)
     this.#generation++
   }
 
@@ -99,18 +102,14 @@ export class GroupTable {
     const shortcut = this.#emitShortcut(g, keys)
     const at = g.variable(shortcut?.known ?? c.ZERO)
     g.when(shortcut ? js`${at} === 0` : c.TRUE, () => {
-      this.#emitSearch(
-        g,
-        keys.map((key) => c.scalarKey(g, key)),
-        at,
-        recordAt,
-      )
+      this.#emitSearch(g, keys, at, recordAt)
       shortcut?.learn(at)
     })
     return recordAt(g.constant(at))
   }
 
-  #emitSearch(g: Emitter, keys: readonly Value[], at: Code<number>, recordAt: (at: Code<number>) => RecordRef): void {
+  #emitSearch(g: Emitter, values: readonly Value[], at: Code<number>, recordAt: (at: Code<number>) => RecordRef): void {
+    const keys = values.map((value) => c.scalarKey(g, value))
     const slots = g.read(() => this.#slots)
     const mask = g.readInt(() => this.#slots.length - 1)
     const hash = c.hashKeys(g, keys)
@@ -124,7 +123,7 @@ export class GroupTable {
         g.set(end, js`${at} + ${this.#records.stride} | 0`)
         g.set(js`${slots}[${slot}]`, at)
         g.set(record.word(this.#hash), hash)
-        keys.forEach((key, i) => this.#keys[i].store(record, key))
+        keys.forEach((key, i) => this.#keys[i].store(record, values[i], key))
         for (const cell of this.cells) cell.clear(record)
         found()
       })
