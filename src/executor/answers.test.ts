@@ -75,6 +75,36 @@ const QUERIES = [
     ])
   }),
   'SELECT b.id, g.total FROM b JOIN (SELECT n, 1000000 % count(*) AS total FROM a GROUP BY n) g ON g.n = b.id WHERE b.f > 0',
+  ...['PARTITION BY s ORDER BY n', 'ORDER BY k DESC NULLS FIRST', 'PARTITION BY k, l ORDER BY u'].map(
+    (
+      window,
+    ) => `SELECT id, rank() OVER w, dense_rank() OVER w, percent_rank() OVER w, cume_dist() OVER w, sum(d) OVER w,
+      min(u) OVER w, count(k) OVER w FROM a WINDOW w AS (${window})`,
+  ),
+  `SELECT id, row_number() OVER w, ntile(7) OVER w, lag(u) OVER w, lead(k, 2, id) OVER w, lag(l, 3) OVER w
+    FROM a WINDOW w AS (PARTITION BY n ORDER BY id)`,
+  'SELECT id, count(*) OVER (), max(k) OVER (PARTITION BY s), sum(n) FILTER (WHERE f > 0) OVER (PARTITION BY u) FROM a',
+  ...[
+    'ORDER BY id ROWS BETWEEN 3 PRECEDING AND 1 FOLLOWING',
+    'ORDER BY id ROWS BETWEEN 9 PRECEDING AND 4 PRECEDING',
+    'ORDER BY id ROWS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING',
+    'ORDER BY id ROWS BETWEEN id % 5 PRECEDING AND id % 7 FOLLOWING',
+    'ORDER BY id DESC RANGE BETWEEN 40 PRECEDING AND CURRENT ROW',
+  ].map(
+    (frame) => `SELECT id, sum(d) OVER w, sum(f) OVER w, max(u) OVER w, count(k) OVER w, first_value(u) OVER w,
+      last_value(k) OVER w, nth_value(n, 2) OVER w FROM a WINDOW w AS (PARTITION BY s ${frame})`,
+  ),
+  ...[
+    'ORDER BY n RANGE BETWEEN 2 PRECEDING AND 3 FOLLOWING',
+    'ORDER BY n DESC NULLS FIRST RANGE BETWEEN 1 FOLLOWING AND 3 FOLLOWING',
+    'ORDER BY f RANGE BETWEEN CURRENT ROW AND 0.5e0 FOLLOWING',
+    'ORDER BY n GROUPS BETWEEN 2 PRECEDING AND 1 FOLLOWING',
+  ].map((frame) => `SELECT id, sum(id) OVER w, min(u) OVER w FROM a WINDOW w AS (PARTITION BY s ${frame})`),
+  'SELECT id, e FROM a CROSS JOIN UNNEST(l) t(e)',
+  'SELECT a.id, b.id, e FROM a JOIN b ON a.u = b.u CROSS JOIN UNNEST(b.l) t(e)',
+  'SELECT s, n, count(*), sum(d), grouping(s, n) FROM a GROUP BY CUBE (s, n)',
+  `WITH RECURSIVE r(id, depth) AS (SELECT id, 0 FROM b WHERE id < 9 UNION ALL
+    SELECT a.id, depth + 1 FROM r JOIN a ON a.n = r.id WHERE depth < 3) SELECT depth, count(*), sum(id) FROM r GROUP BY 1`,
   'SELECT k, s FROM a INTERSECT SELECT k, s FROM b',
   'SELECT k, l FROM a EXCEPT SELECT k, l FROM b',
   ...['k', 'k DESC', 'd NULLS FIRST', 's, f DESC', 'u DESC NULLS FIRST', 'l, n'].flatMap((keys) =>
@@ -93,7 +123,7 @@ const WAYS = {
 describe("the executor's answers", () => {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'lakewire-answers-')))
   const expected = new Map()
-  const inOrder = (sql, rows) => (sql.includes('ORDER BY') ? rows : rows.toSorted())
+  const inOrder = (sql, rows) => (/ORDER BY[^)]*$/.test(sql) ? rows : rows.toSorted())
 
   before(async () => {
     const instance = await DuckDBInstance.create(':memory:', { autoinstall_known_extensions: 'false' })

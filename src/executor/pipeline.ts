@@ -102,10 +102,11 @@ export interface Windowing {
 }
 
 export interface Partitioning {
-  readonly keys: readonly Expr[]
+  /** A row with NULL where `nullMatchesNothing` may go to any partition, so such rows are spread evenly. */
+  readonly keys: readonly { readonly expr: Expr; readonly nullMatchesNothing?: boolean }[]
   /** There are `2 ** bits` partitions. */
   readonly bits: number
-  /** Raised when a key is NULL. */
+  /** Raised when there is such a row. */
   readonly sawNull: Int32Array
 }
 
@@ -115,6 +116,8 @@ export type Aggregation = Pick<Aggregate, 'keys' | 'calls'>
 export interface Chunk {
   readonly rows: number
   readonly size: number
+  /** What it could grow to when joined with others, by `flatSize`. */
+  readonly flatSize: number
   /** The descriptor of its spill file, if it is not in the arena. */
   readonly file?: number
   /** In the arena or in the file. */

@@ -59,6 +59,31 @@ describe('the executor, with 64MB', function () {
     expect(await spilled(sql)).to.deep.equal([[999, 'a string that takes some room 999']])
   })
 
+  describe('with long rows', () => {
+    const LONG = `${NUMBERS}, long AS (SELECT n, CAST(n AS varchar) || '${'x'.repeat(10_000)}' AS t FROM numbers WHERE n < 10000)`
+
+    it('spills groups', async () => {
+      expect(await spilled(`${LONG} SELECT count(*) FROM (SELECT t FROM long GROUP BY t) g`)).to.deep.equal([[10_000]])
+    })
+
+    it('spills a sort', async () => {
+      const sql = `${LONG} SELECT n, length(t) FROM (SELECT * FROM long ORDER BY t DESC OFFSET 9999) s`
+      expect(await spilled(sql)).to.deep.equal([[0, 10_001]])
+    })
+  })
+
+  it('spills a join whose keys are mostly NULL', async () => {
+    const sparse = 'SELECT CASE WHEN n % 100 = 0 THEN n END AS k, t FROM numbers'
+    const sql = `${NUMBERS} SELECT count(*), count(y.t), count(x.t) FROM numbers x FULL JOIN (${sparse}) y ON x.n = y.k`
+    expect(await spilled(sql)).to.deep.equal([[2 * COUNT - COUNT / 100, COUNT, COUNT]])
+  })
+
+  it('spills a window', async () => {
+    const ranked = 'SELECT t, n, row_number() OVER (PARTITION BY n % 1000 ORDER BY n) AS r FROM numbers'
+    const sql = `${NUMBERS} SELECT count_if(r = n / 1000 + 1), max(length(t)) FROM (${ranked}) w`
+    expect(await spilled(sql)).to.deep.equal([[COUNT, 37]])
+  })
+
   it('stops a query that is cancelled, and serves others meanwhile', async () => {
     const controller = new AbortController()
     const { pages } = await execute(`SELECT max(x) FROM (${ENDLESS}) t`, controller)

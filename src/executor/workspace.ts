@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { SqlError } from '../errors/index.js'
-import { Lease, Packer, unpack, type Arena, type Batch } from '../vector/index.js'
+import { flatSize, Lease, Packer, unpack, type Arena, type Batch } from '../vector/index.js'
 import type { Chunk } from './pipeline.js'
 
 export interface Settings {
@@ -29,6 +29,8 @@ const SHARE_FOR_CHUNKS = 0.4
 /** One query's memory and spill file on one worker. */
 export class Workspace {
   readonly budget: number
+  /** The size to aim at for a batch whose rows may be long. */
+  readonly batchBytes: number
   /** The spill file has no name, so nothing else can open it and a crash leaves nothing behind. */
   file: number | undefined
   fileLength = 0
@@ -42,6 +44,7 @@ export class Workspace {
     readonly timeZone: string,
   ) {
     this.budget = budgetOf(arena, settings)
+    this.batchBytes = Math.min(Math.max(this.budget / 16, 2 ** 16), 2 ** 21)
   }
 
   lease(): Lease {
@@ -63,7 +66,7 @@ export class Workspace {
     return this.withScratch((scratch) => {
       const { arena } = this
       const packer = new Packer(batch, scratch)
-      const chunk = { rows: batch.length, size: packer.size, group }
+      const chunk = { rows: batch.length, size: packer.size, flatSize: flatSize(batch.columns), group }
       const fits = !this.settings.alwaysSpill && bytesOfQueries(arena) + chunk.size < arena.capacity * SHARE_FOR_CHUNKS
       const address = fits ? arena.allocateIfPossible(chunk.size, this.owner) : undefined
       const block =

@@ -86,8 +86,13 @@ export class Arena {
   allocate(bytes: number, owner: number): number {
     const address = this.allocateIfPossible(bytes, owner)
     if (address !== undefined) return address
-    const limit = `${Math.round(this.capacity / 2 ** 20)}MB`
-    throw new SqlError('EXCEEDED_LOCAL_MEMORY_LIMIT', `Query exceeded the server's memory limit of ${limit}`)
+    const size = (count: number) => `${Math.ceil(count / 2 ** 20)}MB`
+    const held = this.heldBy(owner)
+    throw new SqlError(
+      'EXCEEDED_LOCAL_MEMORY_LIMIT',
+      `The server's memory limit of ${size(this.capacity)} leaves no room for ${size(bytes)} more: ` +
+        `this query holds ${size(held)}, and others hold ${size(this.used - held)}`,
+    )
   }
 
   allocateIfPossible(bytes: number, owner: number): number | undefined {

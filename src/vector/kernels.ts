@@ -213,3 +213,35 @@ function concatDictionaries(parts: readonly DictionaryVector[], memory: Allocato
   }
   return { kind: 'dictionary', length, nulls: concatNulls(parts, memory), codes, dictionary }
 }
+
+/** About how many bytes the vectors would take if every dictionary and constant in them were spelled out. */
+export function flatSize(vectors: readonly Vector[]): number {
+  return vectors.reduce((sum, vector) => sum + flatSizeOf(vector), 0)
+}
+
+function flatSizeOf(vector: Vector): number {
+  const { length } = vector
+  switch (vector.kind) {
+    case 'constant':
+      return length * flatSizeOf(slice(vector.value, 0, 1))
+    case 'dictionary':
+      return (length * flatSizeOf(vector.dictionary)) / vector.dictionary.length
+    case 'narrow':
+    case 'float':
+      return length * vector.values.BYTES_PER_ELEMENT
+    case 'wide':
+      return 4 * length * vector.width
+    case 'struct':
+      return flatSize(vector.children)
+  }
+  const [start, end] = [vector.offsets[0], vector.offsets[length]]
+  return (
+    4 * length +
+    (vector.kind === 'bytes' ? end - start : flatSize(vector.children.map((child) => slice(child, start, end))))
+  )
+}
+
+/** How many rows, at most `most`, stay within `budget` bytes if `rows` of them take `bytes`. It is at least one. */
+export function rowsWithin(budget: number, most: number, rows: number, bytes: number): number {
+  return Math.max(1, Math.min(most, Math.floor((budget * rows) / (bytes + 1))))
+}

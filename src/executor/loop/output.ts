@@ -7,8 +7,8 @@ import type { ArrayClass, Lease, Vector } from '../../vector/index.js'
 import { slotIn, type Row, type Slot } from './row.js'
 import type { Consumer, Loop, Outlet, Terminal, Work } from './stage.js'
 
-/** Computed strings end a batch early once they are this large. */
-const MAX_STRING_BYTES = 1 << 20
+/** A batch ends early once its rows are about this large. */
+const BATCH_BYTES = 1 << 20
 
 /** Emits what works out a row's output, and calls `put` unless the row is to be dropped. */
 export type Selection = (loop: Loop, row: Row, put: (slots: readonly Slot[]) => void) => void
@@ -39,6 +39,7 @@ class Output implements Outlet {
   readonly #starts: ((rows: number) => void)[] = []
   readonly #strings: ByteBuffer[] = []
   readonly #rowNumbers = new Map<Code, () => Int32Array>()
+  readonly #gathered: (() => Vector)[] = []
   #columns: readonly ((length: number, end: number) => Vector)[] = []
   #at!: Code<number>
   /** 0 between batches. */
@@ -59,15 +60,21 @@ class Output implements Outlet {
     this.#columns = slots.map((slot) => (slot.origin ? this.#passOn(slot.origin) : this.#write(slot.load())))
   }
 
-  reserve(rows: number): void {
-    if (this.#capacity > 0) return
-    this.#capacity = 2 * rows
-    for (const start of this.#starts) start(this.#capacity)
+  reserve(rows: number): number {
+    if (this.#capacity === 0) {
+      const sources = this.#gathered
+        .map((get) => get())
+        .filter(({ kind, length }) => kind !== 'dictionary' && length > 0)
+      const bytesPerRow = sources.reduce((sum, source) => sum + v.flatSize([source]) / source.length, 0)
+      this.#capacity = 2 * v.rowsWithin(BATCH_BYTES, rows, 1, bytesPerRow)
+      for (const start of this.#starts) start(this.#capacity)
+    }
+    return this.#capacity / 2
   }
 
   *drain(end: number, isLast: boolean): Work {
     const length = this.#count[0]
-    const isFull = 2 * length > this.#capacity || this.#strings.some((text) => text.length > MAX_STRING_BYTES)
+    const isFull = 2 * length > this.#capacity || this.#strings.some((text) => text.length > BATCH_BYTES)
     if (!isLast && !isFull) return
     if (length > 0) yield* this.consumer.push({ length, columns: this.#columns.map((column) => column(length, end)) })
     this.#count[0] = this.#capacity = 0
@@ -93,6 +100,7 @@ class Output implements Outlet {
     }
     const rows = this.#rowNumbers.get(index) ?? this.#array(Int32Array, [index])
     this.#rowNumbers.set(index, rows)
+    this.#gathered.push(vector.get)
     return (length: number): Vector => {
       const source = vector.get()
       if (source.kind !== 'bytes' || source.nulls || source.length >= length) return v.take(source, rows(), this.memory)
@@ -140,7 +148,7 @@ class Output implements Outlet {
         this.#starts.push(() => (text.length = 0))
         const bound = g.bind(text)
         g.when(c.not(isNull), () => g.run(js`${bound}.append(${value.bytes}, ${value.start}, ${value.end})`))
-        g.when(js`${bound}.length > ${MAX_STRING_BYTES}`, this.loop.endSoon)
+        g.when(js`${bound}.length > ${BATCH_BYTES}`, this.loop.endSoon)
         const offsets = this.#array(Int32Array, [js`${bound}.length`], 1)
         return (length) => ({ kind: 'bytes', length, nulls: nulls?.(), offsets: offsets(), bytes: text.view() })
       }

@@ -41,8 +41,8 @@ export interface Terminal {
 }
 
 export interface Outlet {
-  /** Makes room for that many rows, so that the loop itself need not. */
-  reserve(rows: number): void
+  /** Makes room for up to that many rows, so that the loop itself need not, and says for how many. */
+  reserve(rows: number): number
   /** Follows each run of the loop, which has then read the input batch up to `end`. */
   drain?(end: number, isLast: boolean): Work
 }
@@ -58,6 +58,7 @@ const WORK_PER_RUN = 1 << 20
 export class Stage implements Consumer {
   readonly #variants = new Map<string, Variant>()
   #batch!: Batch
+  #room = 0
 
   constructor(
     private readonly timeZone: string,
@@ -73,8 +74,8 @@ export class Stage implements Consumer {
     this.#batch = batch
     const { run, outlet } = this.#variantFor(batch)
     for (let from = 0; from < batch.length;) {
-      outlet.reserve(this.rowsPerRun)
-      from = run(from, Math.min(batch.length, from + this.rowsPerRun))
+      this.#room = outlet.reserve(this.rowsPerRun)
+      from = run(from, Math.min(batch.length, from + this.#room))
       if (outlet.drain) yield* outlet.drain(from, from === batch.length)
       yield
     }
@@ -91,11 +92,11 @@ export class Stage implements Consumer {
 
   #generate(operators: readonly Operator[]): Variant {
     // Stays so if an operator passes no row on.
-    let outlet: Outlet = { reserve: () => {} }
+    let outlet: Outlet = { reserve: (rows) => rows }
     const run = Emitter.generate(this.timeZone, (g, from, to) => {
       const cursor = g.variable(js`${from} | 0`)
       const end = g.variable(js`${to} | 0`)
-      const room = g.variable(js`${this.rowsPerRun}`)
+      const room = g.variable(g.readInt(() => this.#room))
       const work = g.variable(js`${WORK_PER_RUN}`)
       g.loop((exit) => {
         g.when(js`${cursor} >= ${end}`, exit)

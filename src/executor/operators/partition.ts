@@ -39,10 +39,13 @@ export function forEachPartition(
 export function selectWithHash(columns: readonly Column[], { keys, sawNull }: Partitioning): Selection {
   return (loop, row, put) => {
     const { g } = loop
-    const values = keys.map((key) => c.scalarKey(g, emitExpr(g, key, row)))
-    g.when(c.or(...values.map((value) => value.isNull)), () => g.set(js`${g.bind(sawNull)}[0]`, js`1`))
-    const hash = slotOf(c.narrowValue(INTEGER, c.hashKeys(g, values), 31))
-    selectColumns(columns)(loop, row, (slots) => put([...slots, hash]))
+    const values = keys.map(({ expr }) => c.scalarKey(g, emitExpr(g, expr, row)))
+    const hash = g.variable(c.hashKeys(g, values))
+    g.when(c.or(...values.map((value, i) => (keys[i].nullMatchesNothing ? value.isNull : undefined))), () => {
+      g.set(js`${g.bind(sawNull)}[0]`, js`1`)
+      g.set(hash, loop.index)
+    })
+    selectColumns(columns)(loop, row, (slots) => put([...slots, slotOf(c.narrowValue(INTEGER, hash, 31))]))
   }
 }
 

@@ -1,6 +1,6 @@
 import { SqlError } from '../../errors/index.js'
 import { outputsOf, type Join, type JoinType, type Plan } from '../../planner/index.js'
-import { columnsIn, literal, type Column, type Expr } from '../../spi/index.js'
+import { columnsIn, literal, type Column } from '../../spi/index.js'
 import { sharedInts } from '../../vector/index.js'
 import { joinTableSize } from '../operators/join/table.js'
 import {
@@ -123,22 +123,14 @@ async function joinByPartition(
   const { arena, settings } = run.resources
   const wanted = Math.ceil(Math.log2(joinTableSize(buildChunks) / budgetOf(arena, settings)))
   const bits = settings.alwaysSpill ? 2 : Math.max(2, Math.min(wanted, MOST_PARTITION_BITS))
-  const partition = async (flow: Flow, stored: readonly Column[], keys: readonly Expr[]) => {
+  const partition = async (flow: Flow, stored: readonly Column[], side: 'build' | 'probe') => {
+    const keys = join.keys.map((key) => ({ expr: key[side], nullMatchesNothing: !key.nullsMatch }))
     const sawNull = sharedInts(1)
     const written = await f.drain(run, flow, { kind: 'store', columns: stored, partitioning: { keys, bits, sawNull } })
     return { partitions: byGroup(written.flat()), hasNullKey: sawNull[0] !== 0 }
   }
-  const reread = f.flowOfChunks(buildChunks, join.buildColumns)
-  const right = await partition(
-    reread,
-    join.buildColumns,
-    join.keys.map(({ build }) => build),
-  )
-  const left = await partition(
-    await scheduleLeft(),
-    probeColumns,
-    join.keys.map(({ probe }) => probe),
-  )
+  const right = await partition(f.flowOfChunks(buildChunks, join.buildColumns), join.buildColumns, 'build')
+  const left = await partition(await scheduleLeft(), probeColumns, 'probe')
   const pairs = Array.from({ length: 1 << bits }, (_, i) => ({
     chunks: left.partitions.get(i),
     buildChunks: right.partitions.get(i),

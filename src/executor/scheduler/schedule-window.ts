@@ -50,7 +50,7 @@ export async function scheduleWindow(
   const needed = f.alsoNeeding(new Set(), columnsIn([...columns, ...assignments.map(({ expr }) => expr)]))
   const flow = f.withSteps(await schedule(plan.input, { needed, keyFilters: [] }), { kind: 'project', assignments })
   const divide = async () => {
-    const partitioning = { keys: partitionBy, bits: PARTITION_BITS, sawNull: sharedInts(1) }
+    const partitioning = { keys: partitionBy.map((expr) => ({ expr })), bits: PARTITION_BITS, sawNull: sharedInts(1) }
     const written = await f.drain(run, flow, { kind: 'store', columns, partitioning })
     return f.morselsOf(byGroup(written.flat()).values(), ROWS_PER_MORSEL)
   }

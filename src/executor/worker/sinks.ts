@@ -37,7 +37,7 @@ export async function openSink(space: Workspace, sink: Sink, products: Products)
         },
       }
       if (!partitioning) return { ...endIn(space, writer, columns), chunks }
-      const reads = columnsIn([...columns, ...partitioning.keys])
+      const reads = columnsIn([...columns, ...partitioning.keys.map(({ expr }) => expr)])
       return { reads, terminal: selecting(writer, selectWithHash(columns, partitioning), true), chunks }
     }
     case 'aggregate': {

@@ -1,6 +1,6 @@
 import { js } from '../../../codegen/index.js'
 import { physicalOf } from '../../../types/index.js'
-import { batchOf, type Allocator } from '../../../vector/index.js'
+import { batchOf, rowsWithin, type Allocator } from '../../../vector/index.js'
 import { emitExpr } from '../../loop/expression.js'
 import type { RecordRef } from '../../loop/records.js'
 import type { Row } from '../../loop/row.js'
@@ -24,7 +24,6 @@ const CROWD = 4096
 /** Past this depth, dividing again cannot help, since the hashes must be equal. */
 const DEEPEST_LEVEL = 6
 const LARGE_STATES = 1 << 20
-const CHUNK_ROWS = 1 << 16
 
 /** Ends a loop by folding its rows into groups. At level 0 they are input rows, and below that partial states. */
 export class Aggregator implements Terminal {
@@ -59,23 +58,32 @@ export class Aggregator implements Terminal {
 
   #emitStringLimit(loop: Loop, { heap }: RecordRef): void {
     if (!this.layout.columns.some(({ type }) => physicalOf(type) === 'bytes' || physicalOf(type) === 'nested')) return
-    loop.g.when(js`${heap}.length > ${loop.g.bind(this.#budget)}`, loop.endSoon)
+    loop.g.when(js`${heap}.length > ${loop.g.bind(this.#budget / 2)}`, loop.endSoon)
   }
 
-  #reserve(rows: number): void {
+  #reserve(wanted: number): number {
     const table = this.#table
+    const rows = rowsWithin(Math.max(this.#budget / 4, this.space.batchBytes), wanted, 1, table.recordBytes)
     if (this.crowded && table.groups > CROWD) this.crowded[0] = 1
     // Below level 0, dividing a table helps only if its size is due to its groups, and not to its spare room.
     const isLarge =
-      table.groups > rows || (table.groups > 1 && table.stringBytes > Math.max(this.#budget, LARGE_STATES))
+      table.groups > rows || (table.groups > 1 && table.stringBytes > Math.max(this.#budget / 2, LARGE_STATES))
     const canDivide = this.level === 0 ? table.groups > 0 : isLarge && this.level < DEEPEST_LEVEL
     if (canDivide && table.sizeWith(rows) > this.#budget) this.#writeOut(true)
     table.reserve(rows)
+    return rows
+  }
+
+  #groupsAtOnce(): number {
+    const { groups, recordBytes, stringBytes } = this.#table
+    const { batchBytes, settings } = this.space
+    return rowsWithin(batchBytes, 4 * settings.batchRows, groups, groups * recordBytes + stringBytes)
   }
 
   #writeOut(divided: boolean): void {
     const { space, level } = this
     const table = this.#table
+    const step = this.#groupsAtOnce()
     if (divided && this.crowded) this.crowded[0] = 1
     space.withScratch((memory) =>
       forEachPartition(
@@ -83,8 +91,8 @@ export class Aggregator implements Terminal {
         { bits: divided ? PARTITION_BITS : 0, level },
         memory,
         (groups, partition) => {
-          for (let from = 0; from < groups.length; from += CHUNK_ROWS) {
-            const some = groups.subarray(from, from + CHUNK_ROWS)
+          for (let from = 0; from < groups.length; from += step) {
+            const some = groups.subarray(from, from + step)
             this.chunks.push(space.withScratch((scratch) => space.write(table.read(some, scratch), partition)))
           }
         },
@@ -103,7 +111,7 @@ export class Aggregator implements Terminal {
   *pushGroups(consumer: Consumer): Work {
     const table = this.#table
     const memory = this.space.lease()
-    const step = 4 * this.space.settings.batchRows
+    const step = this.#groupsAtOnce()
     for (let from = 0; from < table.groups; from += step, memory.release()) {
       yield* consumer.push(table.read(countingFrom(from, Math.min(step, table.groups - from), memory), memory))
     }

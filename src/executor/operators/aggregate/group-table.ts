@@ -43,6 +43,10 @@ export class GroupTable {
     return this.#state[END] / this.#records.stride - 1
   }
 
+  get recordBytes(): number {
+    return 4 * this.#records.stride
+  }
+
   get stringBytes(): number {
     return this.#records.heap.length
   }
@@ -50,7 +54,7 @@ export class GroupTable {
   /** How much memory the table would take with room for that many more groups. */
   sizeWith(more: number): number {
     const slots = this.#slotsFor(more)
-    return 4 * slots + 2 * slots * this.#records.stride + 2 * this.#records.heap.bytes.length
+    return 4 * slots + 2 * slots * this.#records.stride + 2 * this.stringBytes
   }
 
   #slotsFor(more: number): number {
@@ -59,6 +63,9 @@ export class GroupTable {
   }
 
   reserve(more: number): void {
+    // Between runs of the loop, nothing refers to the arrays that the strings have outgrown.
+    for (const outgrown of this.#strings.blocks.splice(0, this.#strings.blocks.length - 1))
+      this.space.arena.free(outgrown)
     const size = this.#slotsFor(more)
     if (size === this.#slots.length) return
     const { stride, words: old } = this.#records

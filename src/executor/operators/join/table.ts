@@ -20,9 +20,12 @@ const BUCKETS_PER_ROW = 8
 const FEW_BUCKETS = 1 << 18
 const MAX_BITMAP_BITS = 1 << 26
 
-/** The memory that building takes beyond the chunks' own, at most, for rows that do not grow when they are unpacked. */
+/** The memory that building takes beyond the chunks' own, at most. */
 export function joinTableSize(chunks: readonly Chunk[]): number {
-  return chunks.reduce((sum, chunk) => sum + chunk.size * (chunk.file === undefined ? 1 : 2) + chunk.rows * 32, 0)
+  return chunks.reduce(
+    (sum, chunk) => sum + chunk.flatSize + (chunk.file === undefined ? 0 : chunk.size) + chunk.rows * 32,
+    0,
+  )
 }
 
 /** Frees the chunks, unless it fails: then they are as they were. */

@@ -33,8 +33,9 @@ function* pushSorted(space: Workspace, batches: readonly Batch[], limit: number,
   const [memory, scratch] = [space.lease(), space.lease()]
   const rows = batches.length === 1 ? batches[0] : v.concatBatches(batches, memory)
   const order = orderOfKeys(keysOf(rows), memory).subarray(0, limit)
-  for (let from = 0; from < order.length; from += space.settings.batchRows, scratch.release()) {
-    yield* consumer.push(v.takeBatch(rows, order.subarray(from, from + space.settings.batchRows), scratch))
+  const step = v.rowsWithin(space.batchBytes, space.settings.batchRows, rows.length, v.flatSize(rows.columns))
+  for (let from = 0; from < order.length; from += step, scratch.release()) {
+    yield* consumer.push(v.takeBatch(rows, order.subarray(from, from + step), scratch))
   }
   memory.release()
 }
@@ -81,9 +82,9 @@ export class Sorter implements Consumer {
 
   *push(batch: Batch): Work {
     const { limit = Infinity } = this.sort
+    const total = (part: 'rows' | 'flatSize') => this.#held.reduce((sum, chunk) => sum + chunk[part], 0)
+    if (total('flatSize') + v.flatSize(batch.columns) > Math.min(this.space.budget, LARGEST_RUN)) yield* this.finish()
     this.#held.push(this.space.write(batch))
-    const total = (part: 'rows' | 'size') => this.#held.reduce((sum, chunk) => sum + chunk[part], 0)
-    if (total('size') > Math.min(this.space.budget, LARGEST_RUN)) return yield* this.finish()
     if (total('rows') < 2 * limit) return
     const best: Chunk[] = []
     yield* this.#sortHeld(runWriter(this.space, best, 0))
