@@ -49,10 +49,6 @@ export class JsonReader {
     return this
   }
 
-  get position(): number {
-    return this.#at
-  }
-
   #byteAt(at: number): number {
     return at < this.#limit ? this.bytes[at] : END
   }
@@ -193,6 +189,16 @@ export class JsonReader {
   /** Whether the last boolean was true. */
   get isTrue(): boolean {
     return this.bytes[this.start] === TRUE[0]
+  }
+
+  /** The double nearest to the last number. */
+  number(): number {
+    const { bytes, start, end } = this
+    if (!this.isPlain || end - start > 15) return Number(this.text())
+    const isNegative = bytes[start] === MINUS
+    let value = 0
+    for (let at = isNegative ? start + 1 : start; at < end; at++) value = 10 * value + bytes[at] - DIGIT_0
+    return isNegative ? 0 - value : value
   }
 
   /** The last string with its escapes undone, or the last other scalar as it was written. */

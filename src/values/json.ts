@@ -13,7 +13,8 @@ import { formatDouble } from './number-text.js'
 
 /** JSON as Presto writes it: no spaces, fractions as Java's doubles, and characters beyond the BMP as escapes. */
 
-const SURROGATE_OR_ESCAPE = /[\ud800-\udfff]|\\(?:u[\da-f]{4}|.)/g
+const ESCAPE = /\\(?:u[\da-f]{4}|.)/g
+const SURROGATE_OR_ESCAPE = new RegExp(`[\\ud800-\\udfff]|${ESCAPE.source}`, 'g')
 
 function upperCaseEscape(found: string): string {
   if (found.length === 2) return found
@@ -21,6 +22,9 @@ function upperCaseEscape(found: string): string {
 }
 
 export const jsonString = (text: string): string => JSON.stringify(text).replace(SURROGATE_OR_ESCAPE, upperCaseEscape)
+
+/** As Presto writes a string where it goes by way of a tree: characters beyond the BMP stay as they are. */
+export const unicodeJsonString = (text: string): string => JSON.stringify(text).replace(ESCAPE, upperCaseEscape)
 
 /** JSON has no NaN or infinity, so those are strings. */
 export const jsonFloat = (value: number, format = formatDouble): string =>
@@ -35,7 +39,7 @@ function copyString(reader: JsonReader, out: ByteBuffer): void {
 
 function copyScalar(reader: JsonReader, out: ByteBuffer): void {
   if (reader.skip() === 'string') copyString(reader, out)
-  else if (!reader.isPlain) out.appendText(jsonFloat(Number(reader.text())))
+  else if (!reader.isPlain) out.appendText(jsonFloat(reader.number()))
   else out.append(reader.bytes, reader.textEquals(NEGATIVE_ZERO) ? reader.start + 1 : reader.start, reader.end)
 }
 
@@ -88,7 +92,7 @@ function copyObject(reader: JsonReader, out: ByteBuffer, sortsKeys: boolean): vo
   out.appendByte(CLOSE_OBJECT)
 }
 
-/** Writes the reader's next value. */
+/** Writes the reader's next value. With sorted keys, equal values have equal bytes. */
 export function copyJson(reader: JsonReader, out: ByteBuffer, sortsKeys: boolean): void {
   const kind = reader.peek()
   if (kind === 'object') return copyObject(reader, out, sortsKeys)
@@ -101,21 +105,14 @@ export function copyJson(reader: JsonReader, out: ByteBuffer, sortsKeys: boolean
   out.appendByte(CLOSE_ARRAY)
 }
 
-const reader = new JsonReader()
-
-/** Writes the form in which equal values have equal bytes. False unless the text is one JSON value. */
-export function appendCanonicalJson(out: ByteBuffer, bytes: Uint8Array, start: number, end: number): boolean {
-  try {
-    copyJson(reader.reset(bytes, start, end), out, true)
-    return reader.atEnd()
-  } catch (error) {
-    rethrowUnlessMalformed(error)
-    return false
-  }
-}
-
 /** What `json_parse` and a JSON literal give; undefined for text that is not JSON. */
 export function canonicalJson(text: string): string | undefined {
-  const [bytes, out] = [encodeText(text), new ByteBuffer()]
-  return appendCanonicalJson(out, bytes, 0, bytes.length) ? decodeText(out.bytes, 0, out.length) : undefined
+  const [reader, out] = [new JsonReader().reset(encodeText(text)), new ByteBuffer()]
+  try {
+    copyJson(reader, out, true)
+  } catch (error) {
+    rethrowUnlessMalformed(error)
+    return undefined
+  }
+  return reader.atEnd() ? decodeText(out.bytes, 0, out.length) : undefined
 }
