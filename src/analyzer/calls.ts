@@ -1,18 +1,15 @@
 import { notSupported, SqlError } from '../errors/index.js'
 import { kindOfFunction } from '../functions/index.js'
-import { columnsIn, literal, type Expr } from '../spi/index.js'
+import { literal, type Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
-import { DATE, UNKNOWN } from '../types/index.js'
+import { DATE, typeName, UNKNOWN } from '../types/index.js'
+import { aggregateCall, groupingCall } from './aggregates.js'
 import type { Clause } from './clause.js'
-import type { Reuse } from './dialects/index.js'
-import { analyze, condition } from './expressions.js'
-import { INSIDE_AGGREGATE } from './grouping.js'
+import type { Dialect, Reuse } from './dialects/index.js'
+import { analyzeArguments } from './lambdas.js'
 import { SESSION_FUNCTIONS, sessionValue } from './session-values.js'
-import { adopt, call, caseOf, cast, coalesce, resolveAggregateCall, Untyped } from './typing.js'
-
-const WINDOW_FUNCTIONS = new Set(
-  'cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank row_number'.split(' '),
-)
+import { adopt, call, caseOf, cast, coalesce, typesOf, Untyped, variantOf } from './typing.js'
+import { windowCall } from './windows.js'
 
 interface SpecialForm {
   readonly arity: readonly [min: number, max: number]
@@ -21,6 +18,7 @@ interface SpecialForm {
 
 /** What is written as a call, but is no function of the library's. */
 const SPECIAL_FORMS = new Map<string, SpecialForm>([
+  ['at time zone', { arity: [2, 2], lower: ([operand, zone]) => atTimeZone(operand, zone) }],
   ['coalesce', { arity: [1, Infinity], lower: (args) => coalesce(...args) }],
   ['date', { arity: [1, 1], lower: ([operand]) => cast(operand, DATE) }],
   ['if', { arity: [2, 3], lower: ([when, then, otherwise]) => caseOf([[when, then]], otherwise) }],
@@ -30,24 +28,40 @@ const SPECIAL_FORMS = new Map<string, SpecialForm>([
 ])
 
 export function functionCall(clause: Clause, node: ast.Call): Expr {
-  const name = functionName(clause, node)
-  refuseUnsupported(name, node)
-  const aggregate = clause.analysis.dialect.aggregates.has(name) || kindOfFunction(name) === 'aggregate'
-  if (aggregate) return aggregateCall(clause, name, node)
+  const { dialect } = clause.analysis
+  const name = functionName(dialect, node)
+  const kind = kindOf(dialect, name)
+  if (node.withinGroup) throw notSupported(`WITHIN GROUP after ${name}`)
+  if (name === 'grouping') return groupingCall(clause, node)
+  if (node.nullTreatment && !takesNullTreatment(name)) {
+    throw new SqlError('NULL_TREATMENT_NOT_ALLOWED', `Cannot specify null treatment clause for ${name} function`)
+  }
+  if (kind === 'window' && !node.window) {
+    throw new SqlError('MISSING_OVER', `Window function ${name} requires an OVER clause`)
+  }
+  if (kind === 'aggregate' || kind === 'window') {
+    return node.window ? windowCall(clause, name, node, node.window) : aggregateCall(clause, name, node)
+  }
 
-  const args = node.args.map((arg) => analyze(clause, arg))
+  const args = analyzeArguments(clause, name, node.args)
   const isSessionValue = args.length === 0 && SESSION_FUNCTIONS.includes(name)
   const result = isSessionValue ? sessionValue(clause.analysis, name) : applyFunction(clause, name, args)
-  const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : undefined
+  if (node.window) throw new SqlError('FUNCTION_NOT_WINDOW', `Not a window function: ${name}`)
+  const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy ? 'ORDER BY' : undefined
   if (modifier) throw new SqlError('FUNCTION_NOT_AGGREGATE', `${modifier} is only for aggregates, and ${name} is none`)
   return result
 }
 
 /** Calls what the name means in the session's dialect. */
 export function applyFunction(clause: Clause, name: string, args: readonly Expr[]): Expr {
-  const override = clause.analysis.dialect.functions.get(name)
-  if (typeof override === 'string') return call(override, ...args)
-  return override?.(args, clause.reuse) ?? specialForm(name, args, clause.reuse) ?? call(name, ...args)
+  const { functions, variants } = clause.analysis.dialect
+  const override = functions.get(name)
+  if (typeof override === 'string') return applyFunction(clause, override, args)
+  return (
+    override?.(args, clause.reuse) ??
+    specialForm(name, args, clause.reuse) ??
+    call(variantOf(variants, name, typesOf(args)), ...args)
+  )
 }
 
 export function applyOperator(clause: Clause, operator: string, left: Expr, right: Expr): Expr {
@@ -56,20 +70,17 @@ export function applyOperator(clause: Clause, operator: string, left: Expr, righ
   return applyFunction(clause, operator, [typed(left, right), typed(right, left)])
 }
 
-function functionName({ analysis: { dialect } }: Clause, node: ast.Call): string {
+function functionName(dialect: Dialect, node: ast.Call): string {
   const keys = node.name.map((part) => dialect.name(part).key)
   const isBuiltIn = keys.slice(0, -1).join('.') === dialect.functionSchema
   return keys.slice(isBuiltIn ? -1 : 0).join('.')
 }
 
-function refuseUnsupported(name: string, node: ast.Call): void {
-  if (node.window) throw notSupported(`The window function ${name}`)
-  if (WINDOW_FUNCTIONS.has(name)) throw new SqlError('MISSING_OVER', `Window function ${name} requires an OVER clause`)
-  if (name === 'grouping') throw notSupported('GROUPING')
-  if (node.orderBy) throw notSupported('ORDER BY inside an aggregate')
-  if (node.withinGroup) throw notSupported('WITHIN GROUP')
-  if (node.nullTreatment) throw notSupported(`${node.nullTreatment.toUpperCase()} NULLS`)
+function kindOf({ aggregates, variants }: Dialect, name: string) {
+  return aggregates.has(name) ? 'aggregate' : (kindOfFunction(`${variants} ${name}`) ?? kindOfFunction(name))
 }
+
+const takesNullTreatment = (name: string) => ['lead', 'lag', 'first_value', 'last_value', 'nth_value'].includes(name)
 
 function specialForm(name: string, args: readonly Expr[], reuse: Reuse): Expr | undefined {
   const form = SPECIAL_FORMS.get(name)
@@ -83,24 +94,7 @@ function nullIf(first: Expr, second: Expr): Expr {
   return caseOf([[call('=', first, adopt(second, first.type)), literal(UNKNOWN, null)]], first)
 }
 
-function aggregateCall({ analysis, grouping, name: clauseName }: Clause, name: string, node: ast.Call): Expr {
-  if (!grouping) {
-    const code = clauseName === INSIDE_AGGREGATE ? 'NESTED_AGGREGATION' : 'EXPRESSION_NOT_SCALAR'
-    throw new SqlError(code, `${clauseName} cannot contain the aggregate ${name}`)
-  }
-  const inside = grouping.argumentClause
-  const args = node.args.map((arg) => analyze(inside, arg))
-  const filter = node.filter && condition(inside, node.filter, 'FILTER')
-
-  // By the standard such an aggregate belongs to the enclosing query, and turns that one into an aggregation.
-  const read = columnsIn(filter ? [...args, filter] : args)
-  if (read.length > 0 && read.every((column) => inside.scope.outer?.provides(column))) {
-    throw notSupported("An aggregate over only an enclosing query's columns")
-  }
-
-  const aggregate = (declared: string, ...operands: readonly Expr[]) => {
-    const { returns, ...resolved } = resolveAggregateCall(declared, operands)
-    return grouping.add({ ...resolved, filter, distinct: node.distinct === true }, returns)
-  }
-  return analysis.dialect.aggregates.get(name)?.(args, aggregate, inside.reuse) ?? aggregate(name, ...args)
+function atTimeZone(operand: Expr, zone: Expr): Expr {
+  if (operand.type.kind.startsWith('time')) return call('at_timezone', operand, zone)
+  throw new SqlError('TYPE_MISMATCH', `AT TIME ZONE takes a time or a timestamp, not ${typeName(operand.type)}`)
 }

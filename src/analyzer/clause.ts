@@ -1,18 +1,24 @@
 import { SqlError } from '../errors/index.js'
 import { isVolatile } from '../planner/effects.js'
-import type { Apply, Assignment, Plan } from '../planner/index.js'
-import { someExpr, type Expr } from '../spi/index.js'
+import type { Plan } from '../planner/index.js'
+import { someExpr, type Expr, type Variable } from '../spi/index.js'
 import { MAX_DEPTH } from '../sql/index.js'
 import type { Analysis } from './context.js'
 import type { Grouping } from './grouping.js'
-import { extend } from './plans.js'
 import type { Scope } from './scope.js'
-
-/** What must join the plan before an expression can be evaluated over it. */
-export type Step = Omit<Apply, 'input'> | { readonly kind: 'compute'; readonly assignment: Assignment }
+import { takeStep, type Step } from './steps.js'
+import type { Windows } from './windows.js'
 
 /** Nested forms that each repeat an operand double the expression at every level. */
 const MAX_REPEATED_PARTS = 50_000
+
+/** Each is absent where what it serves is not allowed. */
+interface Allowed {
+  readonly grouping?: Grouping
+  readonly windows?: Windows
+  /** Those of the enclosing lambdas, by key. */
+  readonly variables?: ReadonlyMap<string, Variable>
+}
 
 /** The place in a query where some expressions stand: what they can see, and what they need of the plan. */
 export class Clause {
@@ -23,8 +29,7 @@ export class Clause {
     /** For error messages. */
     readonly name: string,
     readonly scope: Scope,
-    /** Absent where aggregates are not allowed. */
-    readonly grouping?: Grouping,
+    readonly allowed: Allowed = {},
   ) {}
 
   /** A form of the expression that can be written twice, as in `x >= 1 AND x <= 2`, and still has one value. */
@@ -39,14 +44,12 @@ export class Clause {
     return column
   }
 
-  filter(input: Plan, predicate: Expr): Plan {
-    return { kind: 'filter', input: takeSteps(input, this.steps), predicate }
+  /** The plan, with all that the clause's expressions need added to it. */
+  prepare(plan: Plan): Plan {
+    return this.steps.reduce((input, step) => takeStep(this.analysis.context.columns, input, step), plan)
   }
-}
 
-export function takeSteps(plan: Plan, steps: readonly Step[]): Plan {
-  return steps.reduce<Plan>(
-    (input, step) => (step.kind === 'apply' ? { ...step, input } : extend(input, [step.assignment])),
-    plan,
-  )
+  filter(input: Plan, predicate: Expr): Plan {
+    return { kind: 'filter', input: this.prepare(input), predicate }
+  }
 }

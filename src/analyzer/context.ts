@@ -1,11 +1,11 @@
 import { SqlError, type Position } from '../errors/index.js'
 import type { ColumnFactory } from '../planner/index.js'
-import type { Table } from '../spi/index.js'
+import type { Expr, Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import type { Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
 import type { Dialect, DialectName } from './dialects/index.js'
-import type { Scope } from './scope.js'
+import type { Relation, Scope } from './scope.js'
 import type { Source } from './sources.js'
 
 /**
@@ -40,6 +40,10 @@ export interface Analysis {
   readonly sources: ReadonlyMap<ast.TableReference, Source>
   /** The columns that each WITH query may be correlated with: those around its definition, not around its use. */
   readonly definitionScopes: Map<ast.NamedQuery, Scope | undefined>
+  /** What the name of a recursive WITH query stands for while its recursive part is planned. */
+  readonly latestRounds: Map<ast.NamedQuery, Relation>
+  /** The lambdas so far, each with a shape that is equal for those that differ only in their variables. */
+  readonly lambdas: { readonly shape: Expr; readonly lambda: Expr }[]
   /** For parameters that came without a type, the one that their context gave them. */
   readonly inferredTypes: Map<number, Type>
 }

@@ -1,4 +1,4 @@
-import { didYouMean, notSupported, SqlError } from '../errors/index.js'
+import { didYouMean, SqlError } from '../errors/index.js'
 import { literal, type Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import { childNodes } from '../sql/index.js'
@@ -10,7 +10,20 @@ import { parameter } from './parameters.js'
 import { Scope } from './scope.js'
 import { sessionValue } from './session-values.js'
 import { exists, quantified, scalarSubquery } from './subqueries.js'
-import { adopt, and, call, caseOf, coalesce, expectType, fieldsOf, isPresent, not, row, unify } from './typing.js'
+import {
+  adopt,
+  and,
+  call,
+  caseOf,
+  coalesce,
+  expectType,
+  fieldsOf,
+  isPresent,
+  not,
+  requireComparable,
+  row,
+  unify,
+} from './typing.js'
 
 /** The result may still be `Untyped`: whoever takes it settles that by coercing it. */
 export function analyze(clause: Clause, node: ast.Expression): Expr {
@@ -36,7 +49,7 @@ export function constant(analysis: Analysis, node: ast.Expression, wanted?: Type
   throw new SqlError('EXPRESSION_NOT_CONSTANT', 'Expected a constant expression', node.position)
 }
 
-const containsQuery = (node: ast.Node): boolean => node.kind === 'query' || childNodes(node).some(containsQuery)
+export const containsQuery = (node: ast.Node): boolean => node.kind === 'query' || childNodes(node).some(containsQuery)
 
 function lower(clause: Clause, node: ast.Expression): Expr {
   const { analysis } = clause
@@ -86,7 +99,7 @@ function lower(clause: Clause, node: ast.Expression): Expr {
       return and([applyOperator(clause, '>=', tested, low), applyOperator(clause, '<=', tested, high)])
     }
     case 'inList':
-      return { kind: 'in', type: BOOLEAN, args: unify([node.operand, ...node.list].map(operand), 'IN and its list') }
+      return inList([node.operand, ...node.list].map(operand))
     case 'like':
       return like(clause, node)
     case 'case':
@@ -110,15 +123,19 @@ function lower(clause: Clause, node: ast.Expression): Expr {
     case 'quantified':
       return quantified(clause, node)
     case 'atTimeZone':
-      throw notSupported('AT TIME ZONE')
+      return applyFunction(clause, 'at time zone', [operand(node.operand), operand(node.zone)])
     case 'lambda':
-      throw notSupported('A lambda expression')
+      throw new SqlError('TYPE_MISMATCH', 'A lambda can only be an argument of a function')
   }
 }
 
 /** The longest prefix that names a column is one; the remaining parts are fields of its row. */
-function reference({ analysis, scope }: Clause, node: ast.NameReference): Expr {
+function reference({ analysis, scope, allowed }: Clause, node: ast.NameReference): Expr {
   const keys = node.parts.map((part) => analysis.dialect.name(part).key)
+  const variable = allowed.variables?.get(keys[0])
+  if (variable && (keys.length === 1 || variable.type.kind === 'row')) {
+    return node.parts.slice(1).reduce<Expr>(field, variable)
+  }
   for (let length = keys.length; length > 0; length--) {
     const column = scope.resolve(keys.slice(0, length), node)?.column
     if (column && (length === keys.length || column.type.kind === 'row')) {
@@ -180,6 +197,12 @@ function is(clause: Clause, node: ast.Is): Expr {
   return coalesce(node.value ? tested : not(tested), literal(BOOLEAN, false))
 }
 
+function inList(operands: readonly Expr[]): Expr {
+  const args = unify(operands, 'IN and its list')
+  requireComparable(args[0], 'IN')
+  return { kind: 'in', type: BOOLEAN, args }
+}
+
 function like(clause: Clause, { operand, pattern, escape, ignoreCase }: ast.Like): Expr {
   const args = [operand, pattern, ...(escape ? [escape] : [])].map((node) => adopt(analyze(clause, node), varchar()))
   return applyFunction(clause, 'like', ignoreCase ? args.map(lowerCase) : args)
@@ -207,7 +230,7 @@ function tryCast(clause: Clause, node: ast.Cast): Expr {
   const operand = clause.reuse(value(clause, node.operand))
   const converted = clause.analysis.dialect.cast(operand, node.type, clause.reuse)
   const attempt: Expr = { kind: 'try', type: converted.type, args: [converted] }
-  if (operand.kind === 'column' || operand.kind === 'literal') return attempt
+  if (!('args' in operand)) return attempt
   // Only the cast may fail quietly, so the operand is first evaluated outside the `try`.
   return caseOf([[isPresent(operand), attempt]])
 }

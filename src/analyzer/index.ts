@@ -44,5 +44,13 @@ export function resolveType(type: ast.TypeNode, dialect: DialectName): Type {
 }
 
 function startAnalysis(context: AnalyzerContext, sources: Analysis['sources']): Analysis {
-  return { context, dialect: DIALECTS[context.dialect], sources, definitionScopes: new Map(), inferredTypes: new Map() }
+  return {
+    context,
+    dialect: DIALECTS[context.dialect],
+    sources,
+    definitionScopes: new Map(),
+    latestRounds: new Map(),
+    lambdas: [],
+    inferredTypes: new Map(),
+  }
 }

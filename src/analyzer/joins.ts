@@ -1,5 +1,7 @@
 import { notSupported, SqlError } from '../errors/index.js'
-import type { Plan } from '../planner/index.js'
+import { filter, ONE_ROW } from '../planner/build.js'
+import { conjuncts, idsOf, readsAny } from '../planner/exprs.js'
+import { outputsOf, type Plan } from '../planner/index.js'
 import type { Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import { Clause } from './clause.js'
@@ -8,6 +10,7 @@ import { condition } from './expressions.js'
 import { assign, columnsOf, extend } from './plans.js'
 import { planRelation } from './relations.js'
 import { findField, Scope, type Field, type Name, type Relation } from './scope.js'
+import { mapStep, takeStep } from './steps.js'
 import { and, call, coalesce, unify } from './typing.js'
 
 interface Sides {
@@ -46,6 +49,11 @@ export function planJoin(analysis: Analysis, node: ast.Join, outer?: Scope, besi
 
 function join({ type, left, right, isLateral }: Sides, condition?: Expr): Plan {
   if (!isLateral) return { kind: 'join', type, left: left.plan, right: right.plan, keys: [], condition }
+  if (right.plan.kind === 'unnest' && right.plan.input === ONE_ROW) {
+    const unnest = { ...right.plan, input: left.plan }
+    if (type === 'inner') return filter(unnest, conjuncts(condition))
+    if (conjuncts(condition).length === 0) return { ...unnest, outer: true }
+  }
   const use = { kind: 'lateral', type: type === 'left' ? 'left' : 'inner', condition } as const
   return { kind: 'apply', input: left.plan, subquery: right.plan, use }
 }
@@ -55,10 +63,24 @@ function joinOn(clause: Clause, sides: Sides, node: ast.Expression): Plan {
   const predicate = condition(clause, node)
   if (clause.steps.length === 0) return join(sides, predicate)
   if (sides.type === 'inner') return clause.filter(join(sides), predicate)
-  if (sides.type === 'full') throw notSupported('A subquery in the condition of a FULL JOIN', node.position)
+  if (sides.type === 'full') return at(node, () => join(withStepsOnEitherSide(clause, sides), predicate))
   const [kept, optional] = sides.type === 'left' ? [sides.left, sides.right] : [sides.right, sides.left]
   const subquery = clause.filter(optional.plan, predicate)
   return { kind: 'apply', input: kept.plan, subquery, use: { kind: 'lateral', type: 'left' } }
+}
+
+/** A full join can be no filter, so each subquery joins the one side that it reads. */
+function withStepsOnEitherSide({ analysis, scope, steps }: Clause, sides: Sides): Sides {
+  const correlated = scope.uses.filter(({ fromSubquery }) => fromSubquery).map(({ field }) => field.column)
+  return steps.reduce((joined, step) => {
+    const read: Expr[] = [...correlated]
+    mapStep(step, (expr) => (read.push(expr), expr))
+    const [side = 'left', other] = (['left', 'right'] as const).filter((side) =>
+      read.some((expr) => readsAny(expr, idsOf(outputsOf(joined[side].plan)))),
+    )
+    if (other) throw notSupported('A subquery that reads both sides of a FULL JOIN')
+    return { ...joined, [side]: { ...joined[side], plan: takeStep(analysis.context.columns, joined[side].plan, step) } }
+  }, sides)
 }
 
 function commonColumns({ left, right }: Sides, node: ast.Join): SharedColumn[] {

@@ -2,10 +2,10 @@ import { SqlError } from '../errors/index.js'
 import { ONE_ROW } from '../planner/build.js'
 import { columnsIn, type Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
-import { Clause, takeSteps } from './clause.js'
+import { Clause } from './clause.js'
 import { at, type Analysis } from './context.js'
 import { analyze } from './expressions.js'
-import { planLimit, planSort, sortExpressions } from './ordering.js'
+import { planLimit, planSort, queryOrder } from './ordering.js'
 import { project, unionAll, type Projection } from './plans.js'
 import { planNamedQuery } from './relations.js'
 import { Scope, type Relation } from './scope.js'
@@ -45,7 +45,7 @@ function planSorted(analysis: Analysis, { body, orderBy }: ast.Query, outer: Sco
   if (body.kind === 'select') return planSelect(analysis, body, orderBy, outer)
   const { plan, fields } = planBody(analysis, body, outer)
   const clause = new Clause(analysis, 'ORDER BY', new Scope(fields, outer))
-  return { plan: planSort(clause, plan, orderBy, sortExpressions(clause, orderBy, fields)), fields }
+  return { plan: planSort(clause, plan, queryOrder(clause, orderBy, fields)), fields }
 }
 
 function planValues(analysis: Analysis, node: ast.Values, outer: Scope | undefined): Relation {
@@ -60,7 +60,7 @@ function planValues(analysis: Analysis, node: ast.Values, outer: Scope | undefin
   const computedRows = () =>
     unionAll(
       context.columns,
-      rows.map((row, index) => project(context.columns, takeSteps(ONE_ROW, clauses[index].steps), row)),
+      rows.map((row, index) => project(context.columns, clauses[index].prepare(ONE_ROW), row)),
     )
   const { plan, columns } = columnsIn(rows.flat()).length === 0 ? literalRows() : computedRows()
   return { plan, fields: columns.map((column, index) => ({ column, name: dialect.valuesColumnName(index) })) }

@@ -7,8 +7,10 @@ import type { Dialect } from './dialects/index.js'
 import { constant } from './expressions.js'
 import { planJoin } from './joins.js'
 import { planQuery } from './queries.js'
+import { latestRound, planRecursion } from './recursion.js'
 import type { Name, Relation, Scope } from './scope.js'
 import { call, expectType } from './typing.js'
+import { planUnnest } from './unnest.js'
 
 /** `beside` is what a LATERAL subquery sees: the relations to its left, and beyond them `outer`. */
 export function planRelation(
@@ -29,15 +31,20 @@ export function planRelation(
     case 'join':
       return planJoin(analysis, node, outer, beside)
     case 'unnest':
-      throw notSupported('UNNEST', node.position)
+      return planUnnest(analysis, node, beside)
     case 'tableFunction':
       throw notSupported(`The function ${node.name.map(({ value }) => value).join('.')} in FROM`, node.position)
   }
 }
 
 export function planNamedQuery(analysis: Analysis, definition: ast.NamedQuery): Relation {
-  const relation = planQuery(analysis, definition.query, analysis.definitionScopes.get(definition))
-  return aliased(analysis.dialect, relation, definition.name, definition.columns)
+  const outer = analysis.definitionScopes.get(definition)
+  const relation = planRecursion(analysis, definition, outer) ?? planQuery(analysis, definition.query, outer)
+  return named(analysis, definition, relation)
+}
+
+function named({ dialect }: Analysis, { name, columns }: ast.NamedQuery, relation: Relation): Relation {
+  return aliased(dialect, relation, name, columns)
 }
 
 /** Applies a list of column aliases, if there is one. */
@@ -58,6 +65,7 @@ function planTable(analysis: Analysis, node: ast.TableReference): Relation {
   if (node.asOf) throw notSupported(`FOR ${node.asOf.by.toUpperCase()} AS OF`, node.position)
   const source = analysis.sources.get(node)!
   if (source.kind === 'named') return planNamedQuery(analysis, source.definition)
+  if (source.kind === 'itself') return named(analysis, source.definition, latestRound(analysis, source.definition))
   const { path, table } = source
   const columns = table.columns.map(({ name, type }) => analysis.context.columns.create(name, type))
   return {

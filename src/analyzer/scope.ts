@@ -10,6 +10,10 @@ export interface Name {
   readonly key: string
 }
 
+/** The name that a field of a row has as a column. */
+export const fieldName = (text: string | undefined): Name | undefined =>
+  text === undefined ? undefined : { text, key: text.toLowerCase() }
+
 /** A column as SQL names it. */
 export interface Field {
   readonly column: Column
@@ -39,26 +43,28 @@ export class Scope {
   constructor(
     readonly fields: readonly Field[],
     readonly outer?: Scope,
+    /** What a subquery reads in place of a column, since its plan is not restated over the groups afterwards. */
+    private readonly standIns?: ReadonlyMap<Column, Column>,
   ) {}
 
   /** `keys` are the column's own, after as much of its qualifier as was written. */
   resolve(keys: readonly string[], reference: ast.Located, fromSubquery = false): Field | undefined {
     const field = findField(this.fields, keys, reference)
     if (!field) return this.outer?.resolve(keys, reference, true)
-    this.use(field, reference, fromSubquery)
-    return field
+    return this.use(field, reference, fromSubquery)
   }
 
   /** The fields of `qualifier.*`, or of `*` if the qualifier is empty. */
   expand(qualifier: readonly string[], reference: ast.Located, fromSubquery = false): Field[] {
-    const fields = this.fields.filter((field) => isReachedBy(field, qualifier))
-    for (const field of fields) this.use(field, reference, fromSubquery)
+    const reached = this.fields.filter((field) => isReachedBy(field, qualifier))
+    const fields = reached.map((field) => this.use(field, reference, fromSubquery))
     if (fields.length > 0 || qualifier.length === 0) return fields
     return this.outer?.expand(qualifier, reference, true) ?? []
   }
 
   provides(column: Column): boolean {
-    return this.fields.some((field) => field.column === column) || (this.outer?.provides(column) ?? false)
+    const isOwn = this.fields.some((field) => field.column === column || this.standIns?.get(field.column) === column)
+    return isOwn || (this.outer?.provides(column) ?? false)
   }
 
   /** Each column as it could be written with a qualifier of this many parts. */
@@ -69,8 +75,10 @@ export class Scope {
     return [...own, ...(this.outer?.spellings(qualifierLength) ?? [])]
   }
 
-  private use(field: Field, { position }: ast.Located, fromSubquery: boolean): void {
+  private use(field: Field, { position }: ast.Located, fromSubquery: boolean): Field {
     this.uses.push({ field, position, fromSubquery })
+    const standIn = fromSubquery ? this.standIns?.get(field.column) : undefined
+    return standIn ? { ...field, column: standIn } : field
   }
 }
 

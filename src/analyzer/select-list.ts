@@ -5,7 +5,7 @@ import { typeName } from '../types/index.js'
 import type { Clause } from './clause.js'
 import { value } from './expressions.js'
 import { renamed } from './relations.js'
-import type { Name } from './scope.js'
+import { fieldName, type Name } from './scope.js'
 import { fieldsOf } from './typing.js'
 
 export interface Output {
@@ -47,8 +47,5 @@ function expandRow(clause: Clause, node: ast.Expression): Output[] {
   if (type.kind !== 'row') {
     throw new SqlError('TYPE_MISMATCH', `Only a table or a row has a *, not ${typeName(type)}`, node.position)
   }
-  return (fieldsOf(row) ?? []).map((expr, index) => {
-    const text = type.fields[index].name
-    return { expr, name: text === undefined ? undefined : { text, key: text.toLowerCase() } }
-  })
+  return (fieldsOf(row) ?? []).map((expr, index) => ({ expr, name: fieldName(type.fields[index].name) }))
 }

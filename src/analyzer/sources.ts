@@ -1,4 +1,4 @@
-import { notSupported, SqlError } from '../errors/index.js'
+import { SqlError } from '../errors/index.js'
 import type { Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import { childNodes, MAX_DEPTH, tooDeep } from '../sql/index.js'
@@ -6,9 +6,12 @@ import { locate, type AnalyzerContext } from './context.js'
 import type { Dialect } from './dialects/index.js'
 
 /** What a name in FROM stands for. */
-export type Source =
-  | { readonly kind: 'stored'; readonly path: TablePath; readonly table: Table }
+export type Source = { readonly kind: 'stored'; readonly path: TablePath; readonly table: Table } | NamedSource
+
+/** A WITH query. Inside its own definition, a recursive one is `itself`. */
+type NamedSource =
   | { readonly kind: 'named'; readonly definition: ast.NamedQuery }
+  | { readonly kind: 'itself'; readonly definition: ast.NamedQuery }
 
 type TablePath = readonly [catalog: string, schema: string, table: string]
 
@@ -19,7 +22,9 @@ interface Extent {
   /** Those of one SELECT sit side by side in the tree, but on top of each other in the plan. */
   readonly subqueries: number
 }
-type Visible = ReadonlyMap<string, { readonly definition: ast.NamedQuery; readonly extent: Extent }>
+type Visible = ReadonlyMap<string, { readonly source: NamedSource; readonly extent: Extent }>
+
+const LEAF: Extent = { depth: 1, nodes: 1, subqueries: 0 }
 
 const SUBQUERY_KINDS: readonly ast.Node['kind'][] = ['subquery', 'exists', 'quantified']
 
@@ -34,8 +39,8 @@ export async function loadSources(
 ): Promise<Map<ast.TableReference, Source>> {
   const sources = new Map<ast.TableReference, Source>()
   const stored = new Map<ast.TableReference, TablePath>()
-  bindNames(query, dialect, (reference, definition) => {
-    if (definition) sources.set(reference, { kind: 'named', definition })
+  bindNames(query, dialect, (reference, source) => {
+    if (source) sources.set(reference, source)
     else stored.set(reference, pathOf(reference, context, dialect))
   })
 
@@ -52,13 +57,13 @@ export async function loadSources(
 function bindNames(
   root: ast.Query,
   dialect: Dialect,
-  bind: (reference: ast.TableReference, definition?: ast.NamedQuery) => void,
+  bind: (reference: ast.TableReference, source?: NamedSource) => void,
 ): void {
   const visit = (node: ast.Node, visible: Visible): Extent => {
     if (node.kind === 'table') {
       const named = node.name.length === 1 ? visible.get(dialect.name(node.name[0]).key) : undefined
-      bind(node, named?.definition)
-      return named?.extent ?? { depth: 1, nodes: 1, subqueries: 0 }
+      bind(node, named?.source)
+      return named?.extent ?? LEAF
     }
     if (node.kind === 'query' && node.with) return visit({ ...node, with: undefined }, define(node.with, visible))
     let [depth, nodes, subqueries] = [1, 1, Number(SUBQUERY_KINDS.includes(node.kind))]
@@ -75,7 +80,6 @@ function bindNames(
   }
 
   const define = (clause: ast.With, outer: Visible): Visible => {
-    if (clause.recursive) throw notSupported('WITH RECURSIVE', clause.position)
     const visible = new Map(outer)
     for (const definition of clause.queries) {
       const { key, text } = dialect.name(definition.name)
@@ -83,7 +87,8 @@ function bindNames(
         const message = `WITH query name '${text}' specified more than once`
         throw new SqlError('DUPLICATE_NAMED_QUERY', message, definition.name.position)
       }
-      visible.set(key, { definition, extent: visit(definition.query, visible) })
+      if (clause.recursive) visible.set(key, { source: { kind: 'itself', definition }, extent: LEAF })
+      visible.set(key, { source: { kind: 'named', definition }, extent: visit(definition.query, visible) })
     }
     return visible
   }

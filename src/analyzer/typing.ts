@@ -1,11 +1,11 @@
 /** Builds typed expressions, spelling out each coercion. Errors leave here without a position. */
-import { didYouMean, SqlError } from '../errors/index.js'
+import { SqlError } from '../errors/index.js'
 import {
   castImplementation,
   kindOfFunction,
-  listFunctions,
   resolveAggregate,
   resolveScalar,
+  resolveWindowFunction,
   type Signature,
 } from '../functions/index.js'
 import { literal, type Expr, type Literal } from '../spi/index.js'
@@ -13,6 +13,7 @@ import {
   BOOLEAN,
   canCoerce,
   commonSuperType,
+  isComparable,
   isInteger,
   rowOf,
   sameType,
@@ -21,6 +22,7 @@ import {
   type Type,
 } from '../types/index.js'
 import { decimalToDouble, shiftDigits, type Exact } from '../values/index.js'
+import { noSuchFunction } from './missing-functions.js'
 
 /** A bare string in Postgres, or a parameter of no declared type. It has `type` only if its context wants no other. */
 export class Untyped implements Literal {
@@ -51,6 +53,10 @@ export const typesOf = (exprs: readonly Expr[]): Type[] => exprs.map(({ type }) 
 export function convert(expr: Expr, type: Type): Expr {
   const typed = adopt(expr, type)
   if (sameType(typed.type, type)) return typed
+  if (typed.kind === 'lambda' && type.kind === 'function') {
+    const [body, ...variables] = typed.args
+    return { kind: 'lambda', type, args: [convert(body, type.returns), ...variables] }
+  }
   return (typed.kind === 'literal' ? widen(typed, type) : undefined) ?? { kind: 'cast', type, args: [typed] }
 }
 
@@ -89,11 +95,24 @@ export function unify(exprs: readonly Expr[], what: string): Expr[] {
 
 /** A call of a declared function or operator, whatever the dialect would make of that name. */
 export function call(name: string, ...args: readonly Expr[]): Expr {
-  const resolved = resolve(resolveScalar, name, args)
+  const resolved = resolveCall(name, args)
   return { kind: 'call', type: resolved.returns, name: resolved.name, args: resolved.args }
 }
 
-export const resolveAggregateCall = (name: string, args: readonly Expr[]) => resolve(resolveAggregate, name, args)
+/** The name under which a dialect has its own form of a function for these arguments, or else the name itself. */
+export function variantOf(variants: string | undefined, name: string, args: readonly Type[]): string {
+  const variant = `${variants} ${name}`
+  return variants && kindOfFunction(variant) && (signatureOf(variant, args) || !kindOfFunction(name)) ? variant : name
+}
+
+export function signatureOf(name: string, args: readonly Type[]): Signature | undefined {
+  return resolveScalar(name, args) ?? resolveAggregate(name, args) ?? resolveWindowFunction(name, args)
+}
+
+export function requireComparable<Typed extends Expr>(expr: Typed, what: string): Typed {
+  if (isComparable(expr.type)) return expr
+  throw new SqlError('TYPE_MISMATCH', `${typeName(expr.type)} is not comparable, and so cannot be used in ${what}`)
+}
 
 export const not = (operand: Expr): Expr => call('not', operand)
 
@@ -126,38 +145,19 @@ export function fieldsOf(expr: Expr): readonly Expr[] | undefined {
   return expr.type.fields.map(({ type }, index) => ({ kind: 'field', type, index, args: [expr] }))
 }
 
-function resolve(
-  resolver: (name: string, args: readonly Type[]) => Signature | undefined,
-  name: string,
-  args: readonly Expr[],
-): { name: string; args: Expr[]; returns: Type } {
+/** A function of any kind, with its arguments coerced. */
+export function resolveCall(name: string, args: readonly Expr[]): { name: string; args: Expr[]; returns: Type } {
   let typed = args
-  let signature = resolver(name, typesOf(args))
+  let signature = signatureOf(name, typesOf(args))
   if (args.some((arg) => arg instanceof Untyped)) {
     const asUnknown = args.map((arg) => (arg instanceof Untyped ? UNKNOWN : arg.type))
-    const wanted = (signature ?? resolver(name, asUnknown))?.args
+    const wanted = (signature ?? signatureOf(name, asUnknown))?.args
     typed = args.map((arg, index) => adopt(arg, wanted?.[index]))
-    signature = resolver(name, typesOf(typed))
+    signature = signatureOf(name, typesOf(typed))
   }
   if (!signature) throw noSuchFunction(name, typesOf(typed))
   const { args: wanted } = signature
   return { ...signature, args: typed.map((arg, index) => convert(arg, wanted[index])) }
-}
-
-function noSuchFunction(name: string, args: readonly Type[]): SqlError {
-  const types = args.map(typeName)
-  const functions = listFunctions()
-  const overloads = functions.filter((info) => info.name === name).map((info) => `${name}(${info.args})`)
-  if (overloads.length > 0) {
-    const message = `Unexpected parameters (${types.join(', ')}) for function ${name}. Expected: ${overloads.join(', ')}`
-    return new SqlError('FUNCTION_NOT_FOUND', message)
-  }
-  if (kindOfFunction(name)) {
-    const applied = types.length === 2 ? types.join(` ${name.toUpperCase()} `) : `${name}(${types.join(', ')})`
-    return new SqlError('TYPE_MISMATCH', `Cannot apply operator: ${applied}`)
-  }
-  const names = functions.map((info) => info.name)
-  return new SqlError('FUNCTION_NOT_FOUND', `Function '${name}' not registered${didYouMean(name, names)}`)
 }
 
 /** The planner folds any cast of a literal, but by generating code, which a list of thousands cannot afford. */

@@ -38,6 +38,8 @@ export interface Dialect {
   readonly qualifiesUsingColumns: boolean
   /** Whether `t(a, b)` may rename only the first columns. */
   readonly allowsFewerAliases: boolean
+  /** How many rounds WITH RECURSIVE may take, if there is a limit. */
+  readonly maxRecursionDepth?: number
 
   // Types and literals
   type(node: ast.TypeNode): Type
@@ -59,6 +61,8 @@ export interface Dialect {
   // Operations
   cast(operand: Expr, type: ast.TypeNode, reuse: Reuse): Expr
   extract(field: string, operand: Expr, reuse: Reuse): Expr
+  /** A function declared as `presto round` is what `round` means where this is `presto`, for the arguments it takes. */
+  readonly variants?: string
   /** The functions and operators that do not mean the declared one of their name. A string names the one they mean. */
   readonly functions: ReadonlyMap<string, string | Lowering>
   readonly aggregates: ReadonlyMap<string, AggregateLowering>

@@ -10,16 +10,20 @@ type Maker = (sizes: readonly number[]) => Type | undefined
 export type TypeNames = Readonly<Record<string, Maker | null>>
 
 const MAX_VARCHAR_LENGTH = 2 ** 31 - 2
-export const MAX_TIMESTAMP_PRECISION = 12
+export const MAX_TIME_PRECISION = 12
 
 export const plain = (type: Type): Maker => upTo(0, () => type)
 
 export const lacking = (...names: string[]): TypeNames => Object.fromEntries(names.map((name) => [name, null]))
 
-export const timestampOf = (defaultPrecision: number): Maker =>
-  upTo(1, ([precision = defaultPrecision]) =>
-    types.timestamp(inRange('TIMESTAMP precision', precision, 0, MAX_TIMESTAMP_PRECISION)),
-  )
+export type ClockKind = (types.TimeType | types.TimestampType)['kind']
+
+export function clockType(kind: ClockKind, precision: number): Type {
+  return { kind, precision: inRange(`${kind.toUpperCase()} precision`, precision, 0, MAX_TIME_PRECISION) }
+}
+
+const clockOf = (kind: ClockKind, defaultPrecision: number): Maker =>
+  upTo(1, ([precision = defaultPrecision]) => clockType(kind, precision))
 
 export const decimalOf = upTo(2, ([precision = types.MAX_DECIMAL_PRECISION, scale = 0]) =>
   types.decimal(
@@ -35,7 +39,7 @@ const varcharOf = upTo(1, (sizes) =>
 )
 
 /** Presto's names, which work in every dialect. */
-export const commonTypeNames = (timestampPrecision: number): TypeNames => ({
+export const commonTypeNames = (timePrecision: number): TypeNames => ({
   unknown: plain(types.UNKNOWN),
   boolean: plain(types.BOOLEAN),
   tinyint: plain(types.TINYINT),
@@ -54,12 +58,21 @@ export const commonTypeNames = (timestampPrecision: number): TypeNames => ({
   character: charOf,
   varbinary: plain(types.VARBINARY),
   date: plain(types.DATE),
-  timestamp: timestampOf(timestampPrecision),
-  'timestamp without time zone': timestampOf(timestampPrecision),
+  time: clockOf('time', timePrecision),
+  'time without time zone': clockOf('time', timePrecision),
+  'time with time zone': clockOf('time with time zone', timePrecision),
+  timestamp: clockOf('timestamp', timePrecision),
+  'timestamp without time zone': clockOf('timestamp', timePrecision),
+  'timestamp with time zone': clockOf('timestamp with time zone', timePrecision),
   'interval year to month': plain(types.INTERVAL_YEAR_TO_MONTH),
   'interval day to second': plain(types.INTERVAL_DAY_TO_SECOND),
-  ...lacking('time', 'time with time zone', 'time without time zone', 'timestamp with time zone'),
-  ...lacking('json', 'uuid', 'ipaddress', 'hyperloglog', 'geometry'),
+  json: plain(types.JSON_TYPE),
+  uuid: plain(types.UUID),
+  ipaddress: plain(types.IPADDRESS),
+  ipprefix: plain(types.IPPREFIX),
+  hyperloglog: plain(types.HYPER_LOG_LOG),
+  geometry: plain(types.GEOMETRY),
+  ...lacking('p4hyperloglog', 'khyperloglog', 'setdigest', 'qdigest', 'tdigest', 'sphericalgeography', 'bingtile'),
 })
 
 export function resolveTypeName(names: TypeNames, node: ast.TypeNode): Type {
@@ -72,7 +85,7 @@ export function resolveTypeName(names: TypeNames, node: ast.TypeNode): Type {
   const sizes = args.filter((arg) => typeof arg === 'number')
   const inner = args.filter((arg) => typeof arg !== 'number').map((arg) => resolveTypeName(names, arg))
   if (name === 'array' && args.length === 1 && inner.length === 1) return types.arrayOf(inner[0])
-  if (name === 'map' && args.length === 2 && inner.length === 2) return types.mapOf(inner[0], inner[1])
+  if (name === 'map' && args.length === 2 && inner.length === 2) return mapOf(inner[0], inner[1])
 
   const make = Object.hasOwn(names, name) ? names[name] : undefined
   if (make === null) throw notSupported(`The type ${name}`, position)
@@ -80,6 +93,11 @@ export function resolveTypeName(names: TypeNames, node: ast.TypeNode): Type {
   if (type) return type
   const detail = args.length > 0 && make ? ' with these parameters' : didYouMean(name, Object.keys(names))
   throw new SqlError('TYPE_MISMATCH', `Unknown type: ${name}${detail}`, position)
+}
+
+function mapOf(key: Type, value: Type): Type {
+  if (types.isComparable(key)) return types.mapOf(key, value)
+  throw new SqlError('TYPE_MISMATCH', `The keys of a map must be comparable, and ${types.typeName(key)} is not`)
 }
 
 function upTo(count: number, make: Maker): Maker {

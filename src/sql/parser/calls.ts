@@ -24,9 +24,7 @@ export function call(c: Cursor, name: QualifiedName): Call {
     name,
     ...c.parenthesized(callArguments),
     withinGroup: c.accept('within', 'group') ? c.parenthesized(orderBy) : undefined,
-    filter: c.at('filter', '(') ? filter(c) : undefined,
-    nullTreatment: c.accept('ignore', 'nulls') ? 'ignore' : c.accept('respect', 'nulls') ? 'respect' : undefined,
-    window: over(c),
+    ...modifiers(c),
     position: name[0].position,
   }
 }
@@ -35,6 +33,7 @@ export function keywordCall(c: Cursor): Call | undefined {
   const { key, position } = c.peek()
   if (c.peek(1).key !== '(') return undefined
   if (SQL_JSON_FUNCTIONS.has(key)) throw notSupported(key.toUpperCase(), position)
+  if (key === 'listagg') return listagg(c)
   const parse = KEYWORD_CALLS.get(key)
   if (!parse) return undefined
   const written = label(c)
@@ -58,7 +57,6 @@ function callArguments(c: Cursor): Pick<Call, 'args' | 'distinct' | 'orderBy'> {
   const distinct = setQuantifier(c) === 'distinct'
   const args = c.commaSeparated(expression)
   c.refuse('=>', 'A named argument')
-  c.refuse('on overflow')
   return { args, distinct, orderBy: c.at('order') ? orderBy(c) : undefined }
 }
 
@@ -99,6 +97,33 @@ function frameBound(c: Cursor): FrameBound {
   if (c.accept('current', 'row')) return { side: 'current row', position }
   const distance = c.accept('unbounded') ? undefined : valueExpression(c)
   return { side: c.expectOneOf('preceding', 'following'), distance, position }
+}
+
+/** A call with every option spelled out: the value, the separator, whether overflow fails, the filler, and WITH COUNT. */
+function listagg(c: Cursor): Call {
+  const name = label(c)
+  const { position } = name
+  const text = (value: string): Expression => ({ kind: 'string', value, position })
+  const flag = (value: boolean): Expression => ({ kind: 'boolean', value, position })
+  const { distinct, args } = c.parenthesized(() => {
+    const distinct = setQuantifier(c) === 'distinct'
+    const value = expression(c)
+    const separator = c.accept(',') ? c.string() : ''
+    const truncates = c.accept('on', 'overflow') && c.expectOneOf('error', 'truncate') === 'truncate'
+    const filler = truncates && c.peek().kind === 'string' ? c.string() : '...'
+    const withCount = truncates && c.expectOneOf('with count', 'without count') === 'with count'
+    return { distinct, args: [value, text(separator), flag(!truncates), text(filler), flag(withCount)] }
+  })
+  c.expect('within', 'group')
+  return { kind: 'call', name: [name], args, distinct, orderBy: c.parenthesized(orderBy), ...modifiers(c), position }
+}
+
+function modifiers(c: Cursor): Pick<Call, 'filter' | 'nullTreatment' | 'window'> {
+  return {
+    filter: c.at('filter', '(') ? filter(c) : undefined,
+    nullTreatment: c.accept('ignore', 'nulls') ? 'ignore' : c.accept('respect', 'nulls') ? 'respect' : undefined,
+    window: over(c),
+  }
 }
 
 function substring(c: Cursor) {

@@ -26,6 +26,8 @@ const REFUSED = ['format', 'md5', 'regexp_replace', 'split_part', 'to_char', 'to
 export const FUNCTIONS: Record<string, string | Lowering> = {
   ...Object.fromEntries(REFUSED.map((name) => [name, refused(name)])),
 
+  'at time zone': refused('AT TIME ZONE'),
+
   greatest: skippingNulls('greatest'),
   least: skippingNulls('least'),
 

@@ -44,6 +44,7 @@ export const POSTGRES: Dialect = {
 
   cast,
   extract,
+  variants: 'postgres',
   functions: new Map(Object.entries({ ...OPERATORS, ...FUNCTIONS })),
   aggregates: new Map(Object.entries(AGGREGATES)),
 }
@@ -51,6 +52,6 @@ export const POSTGRES: Dialect = {
 /** The other operand's type, unless the operator does not take two of that. */
 function typeBeside(operator: string, other: Type): Type {
   if (operator === '||') return other.kind === 'array' || other.kind === 'varbinary' ? other : VARCHAR
-  if (operator === '+' && (other.kind === 'timestamp' || other.kind === 'date')) return INTERVAL_DAY_TO_SECOND
+  if (operator === '+' && /^(?:date|time)/.test(other.kind)) return INTERVAL_DAY_TO_SECOND
   return (operator === '*' || operator === '/') && !isNumeric(other) ? DOUBLE : other
 }

@@ -38,6 +38,9 @@ export function read(text: string, wanted: Type): Literal {
       return parsed(DATE, isoTimestamp(trimmed).replace(/ [\d+-].*/, ''))
     case 'timestamp':
       return parsed(TIMESTAMP, isoTimestamp(trimmed))
+    case 'timestamp with time zone':
+      // Text with no zone is on the session's clocks, which is how a timestamp is coerced.
+      return /:\d\d(?:\.\d+)?\s*[a-z+-]/i.test(trimmed) ? parsed(wanted, isoTimestamp(trimmed)) : read(text, TIMESTAMP)
     case 'interval year to month':
     case 'interval day to second':
       return readInterval(text)

@@ -30,6 +30,8 @@ const TYPE_NAMES: TypeNames = {
   bpchar: (sizes) => (sizes.length === 0 ? types.VARCHAR : charOf(sizes)),
   bytea: plain(types.VARBINARY),
   interval: plain(types.INTERVAL_DAY_TO_SECOND),
+  // Presto's types of these names keep a zone with each value, and put a document's keys in order.
+  ...lacking('timestamp with time zone', 'time with time zone', 'json'),
   ...lacking('timestamptz', 'timetz', 'jsonb', 'xml', 'money', 'bit', 'inet', 'serial', 'bigserial'),
   ...lacking('oid', 'regclass', 'regtype', 'regproc', 'regnamespace'),
 }

@@ -1,22 +1,12 @@
 import { SqlError } from '../../../errors/index.js'
 import { literal, type Expr } from '../../../spi/index.js'
 import type * as ast from '../../../sql/index.js'
-import {
-  childTypes,
-  DOUBLE,
-  isInteger,
-  physicalOf,
-  timestamp,
-  UNKNOWN,
-  VARBINARY,
-  varchar,
-  type Type,
-} from '../../../types/index.js'
+import { childTypes, DOUBLE, physicalOf, UNKNOWN, VARBINARY, varchar, type Type } from '../../../types/index.js'
 import { textLength } from '../../../values/index.js'
 import type { Name } from '../../scope.js'
 import { call, cast } from '../../typing.js'
 import type { Dialect } from '../dialect.js'
-import { extractField } from '../extract.js'
+import { extractField, requireField } from '../extract.js'
 import { decimalLiteral, fieldInterval, integerLiteral, invalidLiteral } from '../literals.js'
 import { commonTypeNames, resolveTypeName } from '../type-names.js'
 import { typedLiteral } from './typed-literals.js'
@@ -40,6 +30,7 @@ export const TRINO: Dialect = {
   groupsByAlias: false,
   qualifiesUsingColumns: false,
   allowsFewerAliases: false,
+  maxRecursionDepth: 10,
 
   type,
   timestampPrecision: MILLISECONDS,
@@ -58,7 +49,7 @@ export const TRINO: Dialect = {
   read: (text, wanted) => cast(string(text), wanted),
 
   cast: (operand, node) => cast(operand, type(node)),
-  extract: extractField,
+  extract: (field, operand) => extractField(field, requireField(field, operand)),
   functions: new Map([['||', 'concat']]),
   aggregates: new Map(),
 }
@@ -71,18 +62,15 @@ export const PRESTO: Dialect = {
     return own && node.kind === 'name' && node.parts.length > 1 ? { ...own, text: own.key } : own
   },
   functionSchema: 'presto.default',
-  typedLiteral: (text, node) => typedLiteral(text, node, type(node), timestamp(MILLISECONDS)),
+  typedLiteral: (text, node) => typedLiteral(text, node, type(node), MILLISECONDS),
   cast(operand, node) {
     const target = type(node)
     const trinos = cast(operand, target)
     const differs = trinos.kind === 'cast' && castsItsOwnWay(operand.type, target)
     return differs ? call('presto cast', operand, literal(target, null)) : trinos
   },
-  functions: new Map([...TRINO.functions, ['round', round]]),
-}
-
-function round(args: readonly Expr[]): Expr | undefined {
-  return args.length === 2 && isInteger(args[0].type) ? call('presto round', ...args) : undefined
+  extract: (field, operand) => extractField(field, operand, 'presto'),
+  variants: 'presto',
 }
 
 /** Other casts stay `cast` forms, which the planner can see through. */

@@ -1,31 +1,43 @@
-import { notSupported } from '../../../errors/index.js'
-import type { Literal } from '../../../spi/index.js'
+import type { Expr, Literal } from '../../../spi/index.js'
 import type * as ast from '../../../sql/index.js'
-import { char, timestamp, typeName, type TimestampType, type Type } from '../../../types/index.js'
-import { parseTimestamp, textLength, tryParseValue } from '../../../values/index.js'
+import { char, isZoned, typeName, type Type } from '../../../types/index.js'
+import { textLength, tryParseValue } from '../../../values/index.js'
+import { convert } from '../../typing.js'
 import { decimalLiteral, invalidLiteral, literalIfAny } from '../literals.js'
-import { MAX_TIMESTAMP_PRECISION } from '../type-names.js'
+import { clockType, MAX_TIME_PRECISION, type ClockKind } from '../type-names.js'
 
-const ENDS_IN_ZONE = /(?::\d+(?:\.\d+)?\s*|\d\s+)(?:[a-z][\w/+-]*|[+-]\d\d?(?::?\d\d)?)$/i
+const ENDS_IN_ZONE = /(?::\d+(?:\.\d+)?\s*|\d\s+)(?:[a-z][\w/+:-]*|[+-]\d\d?(?::?\d\d)?)\s*$/i
+const FRACTION = /(?<=\.)\d+/
 
 /**
  * `DECIMAL '1.50'` and the like. With no parameters after the type's name, the text decides them, except where all
- * timestamps are of one `legacyTimestamp` type.
+ * times and timestamps have one `fixedPrecision`.
  */
-export function typedLiteral(text: string, node: ast.TypeNode, type: Type, legacyTimestamp?: TimestampType): Literal {
+export function typedLiteral(text: string, node: ast.TypeNode, type: Type, fixedPrecision?: number): Expr {
   const isOpen = node.kind === 'namedType' && node.args.length === 0
-  if (type.kind === 'timestamp' && ENDS_IN_ZONE.test(text)) throw notSupported('The type timestamp with time zone')
-  const value = isOpen ? sizedByText(text, type, legacyTimestamp) : parsed(text, type)
-  return value ?? invalidLiteral(text, isOpen ? type.kind : typeName(type))
+  const refuse = () => invalidLiteral(text, isOpen ? type.kind : typeName(type))
+  if (!('precision' in type) || type.kind === 'decimal') {
+    return (isOpen ? sizedByText(text, type) : parsed(text, type)) ?? refuse()
+  }
+  const value = clockLiteral(text, type.kind, fixedPrecision) ?? refuse()
+  return isOpen && (isZoned(value.type) || !isZoned(type)) ? value : convert(value, type)
 }
 
-function sizedByText(text: string, type: Type, legacyTimestamp?: TimestampType): Literal | undefined {
+function sizedByText(text: string, type: Type): Literal | undefined {
   if (type.kind === 'decimal') return decimalLiteral(text)
-  if (type.kind === 'char') return parsed(text, char(textLength(text)))
-  if (type.kind !== 'timestamp') return parsed(text, type)
-  if (legacyTimestamp) return literalIfAny(legacyTimestamp, parseTimestamp(text, legacyTimestamp.precision, true))
-  const digits = /\.(\d+)/.exec(text)?.[1].length ?? 0
-  return digits > MAX_TIMESTAMP_PRECISION ? undefined : parsed(text, timestamp(digits))
+  return parsed(text, type.kind === 'char' ? char(textLength(text)) : type)
+}
+
+/** It has a time zone if its text has. Digits beyond a fixed precision are dropped. */
+function clockLiteral(text: string, written: ClockKind, fixedPrecision?: number): Literal | undefined {
+  const precision = fixedPrecision ?? FRACTION.exec(text)?.[0].length ?? 0
+  if (precision > MAX_TIME_PRECISION) return undefined
+  const local = written.startsWith('timestamp') ? 'timestamp' : 'time'
+  const type = clockType(ENDS_IN_ZONE.test(text) ? `${local} with time zone` : local, precision)
+  return parsed(
+    text.replace(FRACTION, (digits) => digits.slice(0, precision)),
+    type,
+  )
 }
 
 const parsed = (text: string, type: Type) => literalIfAny(type, tryParseValue(type, text))
