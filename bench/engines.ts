@@ -6,9 +6,9 @@ import { startTrino } from '../conformance/peers/coordinators.js'
 import { openDuckDb } from '../conformance/peers/duckdb.js'
 import { CHECKOUT } from '../conformance/peers/folders.js'
 import { attempt } from '../conformance/peers/processes.js'
-import { assertSameAnswer, assertSameRows } from '../conformance/tpch/answers.js'
-import { type AnsweredQuery, type Dataset, type Table, tableFolder } from '../conformance/tpch/dataset.js'
-import { serveDataset } from '../conformance/tpch/serve.js'
+import { assertSameAnswer, assertSameRows } from '../conformance/datasets/answers.js'
+import { type AnsweredQuery, type Dataset, type Table, tableFolder } from '../conformance/datasets/dataset.js'
+import { serveDataset } from '../conformance/datasets/serve.js'
 
 export const ENGINE_NAMES = ['trino', 'duckdb', 'cold', 'warm'] as const
 export type EngineName = (typeof ENGINE_NAMES)[number]

@@ -1,4 +1,4 @@
-import type { AnsweredQuery } from '../conformance/tpch/dataset.js'
+import type { AnsweredQuery } from '../conformance/datasets/dataset.js'
 import type { Engine, EngineName } from './engines.js'
 
 export interface Timing {

@@ -1,7 +1,7 @@
 import os from 'node:os'
 import { type Engine, type EngineName, THREADS } from './engines.js'
 import type { Timing } from './measure.js'
-import type { Workload } from './workload.js'
+import type { Bar, Workload } from './workload.js'
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b)
@@ -22,6 +22,20 @@ function markdownTable(heading: readonly string[], rows: readonly (readonly stri
 function machine(): string {
   const memory = `${Math.round(os.totalmem() / 2 ** 30)} GB`
   return `${THREADS} threads of ${os.cpus()[0].model}, ${memory}, ${os.type()} ${os.arch()}`
+}
+
+function verdictsOn({ mean, each }: Bar, ratios: ReadonlyMap<string, number>): string[] {
+  const verdicts: string[] = []
+  if (mean) {
+    const ratio = geometricMean([...ratios.values()])
+    verdicts.push(`${ratio.toFixed(2)}x Trino, which ${ratio >= mean ? 'meets' : 'MISSES'} the bar of ${mean}x`)
+  }
+  if (each) {
+    const short = [...ratios].filter(([, ratio]) => ratio < each).map(([query]) => query)
+    const bar = `the bar of ${each}x Trino for each query`
+    verdicts.push(short.length === 0 ? `meets ${bar}` : `MISSES ${bar} in ${short.join(', ')}`)
+  }
+  return verdicts
 }
 
 /** The results as Markdown. A ratio is how many times faster Lakewire is than the peer. */
@@ -53,8 +67,8 @@ export function report(
   const verdicts = ours.flatMap((own) => {
     const bar = workload.bars?.[own]
     if (!bar || !isComplete) return []
-    const ratio = meanOf('trino') / meanOf(own)
-    return `- ${own}: ${ratio.toFixed(2)}x Trino, which ${ratio >= bar ? 'meets' : 'MISSES'} the bar of ${bar}x`
+    const ratios = new Map(queries.map((query) => [query, medianOf('trino', query) / medianOf(own, query)]))
+    return verdictsOn(bar, ratios).map((verdict) => `- ${own}: ${verdict}`)
   })
 
   const rounds = timings.length / queries.length / names.length

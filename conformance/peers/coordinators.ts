@@ -96,6 +96,7 @@ export async function startTrino(options: CoordinatorOptions = {}): Promise<Coor
   mkdirSync(TRINO_WAREHOUSE, { recursive: true })
   const catalogs = {
     tpch: { 'connector.name': 'tpch', 'tpch.column-naming': 'STANDARD', 'tpch.double-type-mapping': 'DECIMAL' },
+    tpcds: { 'connector.name': 'tpcds' },
     hive: {
       'connector.name': 'hive',
       'hive.metastore': 'file',

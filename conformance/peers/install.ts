@@ -59,3 +59,11 @@ export async function python(): Promise<string> {
   })
   return interpreter(venv)
 }
+
+/** The folder into which a package from PyPI has been unpacked, without what it depends on. */
+export function pythonPackage(name: string, version: string): Promise<string> {
+  return cachedFolder(`${name}-${version}`, async (folder) => {
+    const options = ['--disable-pip-version-check', '--no-deps', '--only-binary=:all:', '--target', folder]
+    await run(await python(), ['-m', 'pip', 'install', ...options, `${name}==${version}`])
+  })
+}

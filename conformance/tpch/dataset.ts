@@ -1,74 +1,28 @@
-// TPC-H as Snappy Parquet that Trino wrote, with Trino's answers to the 22 queries.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { type Answer, type Column, type HttpSession, query } from '../clients/http.js'
-import { startTrino, TRINO_WAREHOUSE } from '../peers/coordinators.js'
-import { cachedFolder } from '../peers/folders.js'
-import { readQueries } from './queries.js'
+import { datasetOf, queryNames } from '../datasets/dataset.js'
+import { trinoHome } from '../peers/coordinators.js'
+import { scratchFolder } from '../peers/folders.js'
+import { systemProgram } from '../peers/install.js'
+import { run } from '../peers/processes.js'
 
-const TABLES = ['region', 'nation', 'supplier', 'customer', 'part', 'partsupp', 'orders', 'lineitem']
+export const TPCH_QUERIES = queryNames(22)
 
-export interface Table {
-  readonly name: string
-  readonly columns: readonly Column[]
+export const tpchDataset = (scale: number) => datasetOf({ catalog: 'tpch', readQueries }, scale)
+
+/** The 22 queries by name, out of the data generator that Trino ships. */
+async function readQueries(): Promise<Map<string, string>> {
+  const jar = path.join(await trinoHome(), 'plugin', 'tpch', 'tpch-1.2.jar')
+  const [folder, entry] = [scratchFolder('queries'), 'io/trino/tpch/queries']
+  await run(await systemProgram('jar'), ['xf', jar, entry], { cwd: folder })
+  const read = (name: string) => readFileSync(path.join(folder, entry, `${name}.sql`), 'utf8')
+  return new Map(TPCH_QUERIES.map((name) => [name, asOneStatement(read(name))]))
 }
 
-export interface AnsweredQuery {
-  readonly sql: string
-  readonly answer: Answer
-}
-
-export interface Dataset {
-  /** Its name in Trino's `hive` catalog. */
-  readonly schema: string
-  readonly tables: readonly Table[]
-  readonly queries: Readonly<Record<string, AnsweredQuery>>
-}
-
-export const tableFolder = (schema: string, table: string) => path.join(TRINO_WAREHOUSE, schema, table)
-
-/** Makes the data on first use. */
-export async function tpchDataset(scale: number): Promise<Dataset> {
-  const manifest = (folder: string) => path.join(folder, 'dataset.json')
-  const folder = await cachedFolder(`tpch-sf${scale}`, async (target) => {
-    const trino = await startTrino()
-    const dataset = await generate(scale, trino.port).finally(trino.stop)
-    mkdirSync(target)
-    writeFileSync(manifest(target), JSON.stringify(dataset))
-  })
-  return JSON.parse(readFileSync(manifest(folder), 'utf8')) as Dataset
-}
-
-async function generate(scale: number, port: number): Promise<Dataset> {
-  const schema = `tpch_sf${scale}`.replace('.', '_')
-  const trino: HttpSession = { flavor: 'trino', port, catalog: 'hive', schema }
-  await query(trino, `DROP SCHEMA IF EXISTS ${schema} CASCADE`)
-  await query(trino, `CREATE SCHEMA ${schema}`)
-  const tables: Table[] = []
-  for (const name of TABLES) {
-    // Trino also collects the statistics of every column as it writes, so its planner needs no ANALYZE.
-    await query(trino, `CREATE TABLE ${name} AS SELECT * FROM tpch."sf${scale}".${name}`)
-    removeChecksums(tableFolder(schema, name))
-    const { columns } = await query(trino, `SELECT * FROM ${name} LIMIT 0`)
-    tables.push({ name, columns })
-  }
-  const queries: Record<string, AnsweredQuery> = {}
-  for (const [name, sql] of await readQueries()) queries[name] = { sql, answer: await query(trino, sql) }
-  return { schema, tables, queries }
-}
-
-/** Hadoop would verify these on every read, which is work that Trino does not do on S3, and no other engine does. */
-function removeChecksums(folder: string): void {
-  for (const name of readdirSync(folder)) if (name.endsWith('.crc')) rmSync(path.join(folder, name))
-}
-
-/** The statements that make the data known to another server, under the same schema name. */
-export function registrationStatements(dataset: Dataset): string[] {
-  const createTable = (table: Table) => {
-    const columns = table.columns.map(({ name, type }) => `${name} ${type}`).join(', ')
-    const location = pathToFileURL(tableFolder(dataset.schema, table.name)).href.replaceAll("'", "''")
-    return `CREATE TABLE ${dataset.schema}.${table.name} (${columns}) WITH (format = 'PARQUET', external_location = '${location}')`
-  }
-  return [`CREATE SCHEMA ${dataset.schema}`, ...dataset.tables.map(createTable)]
+/** Q15 comes as a view and a query; the specification allows a WITH clause in the view's place. */
+function asOneStatement(script: string): string {
+  return script
+    .replace(/^--.*\n/, '')
+    .replace(/^CREATE OR REPLACE VIEW (\w+) AS([^;]+);/, 'WITH $1 AS ($2)')
+    .replace(/;?\s*$/, '')
 }
