@@ -3,8 +3,11 @@ import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
 import { BIGINT, decimal, DOUBLE, MAX_DECIMAL_PRECISION, physicalOf, type Type } from '../../types/index.js'
 import type { Accumulator, Cell } from './declare.js'
 
-const whenPresent = (g: Emitter, value: Value, then: (value: Value) => void) =>
+export const whenPresent = (g: Emitter, value: Value, then: (value: Value) => void): void =>
   g.when(c.not(value.isNull), () => then(c.notNull(value)))
+
+export const asDouble = (g: Emitter, value: Value): Code<number> =>
+  value.form === 'float' ? value.code : c.exact.toDouble(g, c.asExact(value))
 
 const addStates: Accumulator['merge'] = (g, [cell], [state]) => whenPresent(g, state, (value) => cell.add(value))
 
@@ -30,64 +33,44 @@ export const SUM: Accumulator = {
   merge: addStates,
 }
 
-/** Keeps the first value, and then each that `replaces` the one kept. */
-function keeping(name: string, replaces: (g: Emitter, value: Value, kept: Value) => Code<boolean>): Accumulator {
-  const offer = (g: Emitter, cell: Cell, value: Value) => {
-    const [key, kept] = [c.scalarKey(g, value), c.scalarKey(g, cell.load())]
-    g.when(c.or(kept.isNull, replaces(g, key, kept)), () => cell.store(value))
-  }
+/** Keeps the first value of one argument, such as a setting that is meant to be the same in every row. */
+export function firstOf(position: number): Accumulator {
+  const offer = (g: Emitter, cell: Cell, value: Value) => g.when(c.or(cell.load().isNull), () => cell.store(value))
   return {
-    name,
-    cells: ([type]: readonly Type[]) => [{ kind: 'value', type }],
-    add: (g, [cell], [value]) => offer(g, cell, value),
+    name: `first ${position}`,
+    cells: (args) => [{ kind: 'value', type: args[position] }],
+    add: (g, [cell], args) => offer(g, cell, args[position]),
     merge: (g, [cell], [state]) => whenPresent(g, state, (value) => offer(g, cell, value)),
   }
 }
 
-/** NaN is the least or the greatest only where there is nothing else. */
+/** Whether a value is to take the place of the extreme so far. NaN is one only where there is nothing else. */
+export function beats(g: Emitter, value: Value, comparison: '<' | '>', extreme: Value): Code<boolean> {
+  const [key, kept] = [c.scalarKey(g, value), c.scalarKey(g, extreme)]
+  const isNaN = kept.form === 'float' ? js<boolean>`${kept.code} !== ${kept.code}` : undefined
+  return c.or(kept.isNull, c.compare(g, key, comparison, kept), isNaN)
+}
+
+/** An accumulator of one value, into which a row and another state fold alike. */
+export function folding(name: string, fold: (g: Emitter, cell: Cell, value: Value) => void): Accumulator {
+  return {
+    name,
+    cells: ([type]) => [{ kind: 'value', type }],
+    add: (g, [cell], [value]) => fold(g, cell, value),
+    merge: (g, [cell], [state]) => whenPresent(g, state, (value) => fold(g, cell, value)),
+  }
+}
+
 const extreme = (name: string, comparison: '<' | '>') =>
-  keeping(name, (g, value, kept) =>
-    c.or(c.compare(g, value, comparison, kept), kept.form === 'float' ? js`${kept.code} !== ${kept.code}` : undefined),
-  )
+  folding(name, (g, cell, value) => g.when(beats(g, value, comparison, cell.load()), () => cell.store(value)))
 
 export const MIN = extreme('min', '<')
 export const MAX = extreme('max', '>')
-export const FIRST = keeping('first', () => c.FALSE)
 
-/** The count, the mean and the sum of squared deviations, by Welford's method and Chan's way of merging. */
-export const MOMENTS: Accumulator = {
-  name: 'moments',
-  cells: () => [
-    { kind: 'value', type: DOUBLE },
-    { kind: 'value', type: DOUBLE },
-    { kind: 'value', type: DOUBLE },
-  ],
-  add: (g, cells, [value]) => mergeMoments(g, cells, [js`1`, c.asFloat(value).code, c.ZERO]),
-  merge: (g, cells, states) =>
-    whenPresent(g, states[0], () =>
-      mergeMoments(
-        g,
-        cells,
-        states.map((state) => c.asFloat(state).code),
-      ),
-    ),
-}
-
-function mergeMoments(
-  g: Emitter,
-  cells: readonly Cell[],
-  [otherCount, otherMean, otherSquares]: readonly Code<number>[],
-) {
-  const [count, mean, squares] = cells.map((cell) => {
-    const { isNull = c.FALSE, code } = c.asFloat(cell.load())
-    return g.constant(js`${isNull} ? 0 : ${code}`)
-  })
-  const total = g.constant(js`${count} + ${otherCount}`)
-  const delta = g.constant(js`${otherMean} - ${mean}`)
-  const merged = [
-    total,
-    js`${mean} + ${delta} * ${otherCount} / ${total}`,
-    js`${squares} + ${otherSquares} + ${delta} * (${delta} * ${otherCount} * ${count} / ${total})`,
-  ]
-  cells.forEach((cell, i) => cell.store(c.floatValue(DOUBLE, merged[i])))
-}
+/** Sums what `term` makes of each row. */
+export const sumOf = (name: string, type: Type, term: (g: Emitter, args: readonly Value[]) => Value): Accumulator => ({
+  name,
+  cells: () => SUM.cells([type]),
+  add: (g, [total], args) => total.add(term(g, args)),
+  merge: addStates,
+})

@@ -74,3 +74,11 @@ export function aggregate(
 ): Declaration<AggregateOverload> {
   return { names: [names].flat(), doc, overloads }
 }
+
+/** A dialect's variant, which is not listed. */
+export function hiddenAggregate(name: string, ...overloads: AggregateOverload[]): Declaration<AggregateOverload> {
+  return { names: [name], overloads }
+}
+
+/** The `finish` of an aggregate whose first cell is its result. */
+export const theState: AggregateImplementation['finish'] = (_, [state]) => state

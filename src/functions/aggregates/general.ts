@@ -1,15 +1,11 @@
 import * as c from '../../codegen/index.js'
-import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
+import { js, type Emitter, type Value } from '../../codegen/index.js'
 import { SqlError } from '../../errors/index.js'
 import * as t from '../../types/index.js'
 import { BIGINT, BOOLEAN, DOUBLE, REAL, type Type } from '../../types/index.js'
 import { ANY, ANY_DECIMAL, derived, ORDERABLE, T, type Parameter } from '../overloads.js'
-import { COUNT, COUNT_TRUE, FIRST, MAX, MIN, MOMENTS, SUM } from './accumulators.js'
-import { aggregate, type AggregateOverload } from './declare.js'
-
-type Finish = AggregateOverload['finish']
-
-const theState: Finish = (_, [state]) => state
+import { asDouble, COUNT, COUNT_TRUE, firstOf, MAX, MIN, SUM } from './accumulators.js'
+import { aggregate, theState, type AggregateOverload } from './declare.js'
 
 const overflow = (type: Type) =>
   new SqlError(
@@ -31,9 +27,6 @@ const sum = (arg: Parameter, returns: AggregateOverload['returns']): AggregateOv
   finish: (g, states, { returns }) => c.unlessNull(g, returns, states, ([total]) => result(g, total, returns)),
 })
 
-const asDouble = (g: Emitter, value: Value) =>
-  value.form === 'float' ? value.code : c.exact.toDouble(g, c.asExact(value))
-
 const average = (arg: Parameter, returns: AggregateOverload['returns']): AggregateOverload => ({
   args: [arg],
   returns,
@@ -48,21 +41,14 @@ const average = (arg: Parameter, returns: AggregateOverload['returns']): Aggrega
     }),
 })
 
-/** `lost` is the degrees of freedom that estimating the mean takes: 1 for a sample, 0 for a population. */
-const spread = (lost: number, ofVariance: (variance: Code<number>) => Code<number>): AggregateOverload => ({
-  args: [DOUBLE],
-  returns: DOUBLE,
-  accumulators: [MOMENTS],
+/** Halves round up, whatever the sign. */
+const averageInterval = (type: Type): AggregateOverload => ({
+  ...average(type, type),
   finish: (g, states) =>
-    c.unlessNull(g, DOUBLE, states, (moments) => {
-      const [count, , squares] = moments.map((moment) => c.asFloat(moment).code)
-      const value = () => c.floatValue(DOUBLE, g.constant(ofVariance(js`${squares} / (${count} - ${lost})`)))
-      return c.onlyWhen(g, DOUBLE, js`${count} > ${lost}`, value)
-    }),
+    c.unlessNull(g, type, states, ([total, count]) =>
+      c.unbox(g, type, js`Math.round(${asDouble(g, total)} / ${asDouble(g, count)})`),
+    ),
 })
-
-const variance = (lost: number) => spread(lost, (value) => value)
-const deviation = (lost: number) => spread(lost, (value) => js`Math.sqrt(${value})`)
 
 const WIDEST_DECIMAL = derived('decimal(38,s)', ([arg]) =>
   t.decimal(t.MAX_DECIMAL_PRECISION, (arg as t.DecimalType).scale),
@@ -93,7 +79,8 @@ export const GENERAL_AGGREGATES = [
     'avg',
     'Arithmetic mean of the values.',
     average(BIGINT, DOUBLE),
-    ...[ANY_DECIMAL, REAL, DOUBLE, ...INTERVALS].map((type) => average(type, type)),
+    ...[ANY_DECIMAL, REAL, DOUBLE].map((type) => average(type, type)),
+    ...INTERVALS.map(averageInterval),
   ),
   aggregate('min', 'Least value.', { args: [ORDERABLE], returns: ORDERABLE, accumulators: [MIN], finish: theState }),
   aggregate('max', 'Greatest value.', { args: [ORDERABLE], returns: ORDERABLE, accumulators: [MAX], finish: theState }),
@@ -112,11 +99,7 @@ export const GENERAL_AGGREGATES = [
   aggregate(['arbitrary', 'any_value'], 'Any value that is not NULL.', {
     args: [T],
     returns: T,
-    accumulators: [FIRST],
+    accumulators: [firstOf(0)],
     finish: theState,
   }),
-  aggregate(['var_samp', 'variance'], 'Variance of a sample.', variance(1)),
-  aggregate('var_pop', 'Variance of a population.', variance(0)),
-  aggregate(['stddev_samp', 'stddev'], 'Standard deviation of a sample.', deviation(1)),
-  aggregate('stddev_pop', 'Standard deviation of a population.', deviation(0)),
 ]
