@@ -1,13 +1,15 @@
-import { SqlError } from '../../src/errors/index.js'
-import type { Catalog, Properties, Table, TableDefinition } from '../../src/spi/index.js'
-import { type Database, schemaNotFound, tableExists } from '../metastore/metastore.js'
+import { isDeepStrictEqual } from 'node:util'
+import { notSupported, SqlError } from '../../src/errors/index.js'
+import type { Catalog, Properties, Table, TableDefinition, TableWrite } from '../../src/spi/index.js'
+import { type Database, schemaNotFound, tableExists, type TableRecord } from '../metastore/metastore.js'
 import { serialQueue } from '../metastore/serial-queue.js'
 import { childOf } from '../storage/storage.js'
-import { schemaLocation, tableRecord } from './definition.js'
+import { checkPrecision, schemaLocation, tableRecord } from './definition.js'
 import { folderName, unescapePath } from './folder-names.js'
 import { foreignKind } from './formats.js'
 import type { Lake } from './lake.js'
 import { HiveTable } from './table.js'
+import { beginWrite, type Writing } from './write/staged-write.js'
 
 /** Glue's limit, kept everywhere so that a table can move between metastores. */
 const MAX_NAME_BYTES = 255
@@ -49,20 +51,48 @@ export class HiveCatalog implements Catalog {
     return this.change(`drop schema ${schema}`, () => this.lake.metastore.dropDatabase(schema))
   }
 
+  async getSchemaProperties(schema: string): Promise<Properties | undefined> {
+    const database = await this.lake.metastore.getDatabase(schema)
+    return database && new Map(database.location === undefined ? [] : [['location', database.location]])
+  }
+
   createTable(schema: string, name: string, definition: TableDefinition): Promise<void> {
-    const { config, metastore } = this.lake
     return this.change(`create table ${schema}.${name}`, async () => {
-      checkName(name)
-      const record = tableRecord(schema, name, definition, config)
-      const database = await metastore.getDatabase(schema)
-      if (!database) throw schemaNotFound(schema)
-      if (await metastore.getTable(schema, name)) throw tableExists(schema, name)
-      const external = record.storage.location
-      const location = await (external === undefined
-        ? this.createManagedFolder(database, name)
-        : this.findExternalFolder(external))
-      await metastore.createTable({ ...record, storage: { ...record.storage, location } })
+      const record = await this.placed(tableRecord(schema, name, definition, this.lake.config))
+      const location = record.storage.location!
+      if (record.tableType === 'MANAGED_TABLE') await this.lake.stores(location).createFolder(location)
+      await this.lake.metastore.createTable(record)
     })
+  }
+
+  async beginCreate(schema: string, name: string, definition: TableDefinition): Promise<TableWrite> {
+    const action = `create table ${schema}.${name}`
+    const writing = this.writing('CREATE TABLE AS')
+    const unplaced = tableRecord(schema, name, definition, this.lake.config)
+    for (const column of definition.columns) checkPrecision(column, this.lake.config)
+    checkManaged(unplaced)
+    const record = await this.change(action, () => this.placed(unplaced))
+    return beginWrite(writing, new HiveTable(this.lake, record), (id, publish) =>
+      this.change(action, async () => {
+        if (!isDeepStrictEqual(await this.placed(unplaced), record)) throw changedMeanwhile(`Schema '${schema}'`)
+        await publish()
+        await writing.journal.commit(id, record)
+      }),
+    )
+  }
+
+  async beginInsert(schema: string, name: string, table: Table): Promise<TableWrite> {
+    const writing = this.writing('INSERT')
+    if (!(table instanceof HiveTable)) throw new Error(`${schema}.${name} is of another catalog`)
+    checkManaged(table.record)
+    return beginWrite(writing, table, (id, publish) =>
+      this.change(`insert into table ${schema}.${name}`, async () => {
+        const record = await this.lake.metastore.getTable(schema, name)
+        if (!isDeepStrictEqual(record, table.record)) throw changedMeanwhile(`Table '${schema}.${name}'`)
+        await publish()
+        await writing.journal.commit(id)
+      }),
+    )
   }
 
   dropTable(schema: string, name: string): Promise<void> {
@@ -78,6 +108,19 @@ export class HiveCatalog implements Catalog {
     await this.lake.closeStores()
   }
 
+  /** Checks that the table can be created, and settles its location. */
+  private async placed(record: TableRecord): Promise<TableRecord> {
+    const { database: schema, name, storage } = record
+    checkName(name)
+    const database = await this.lake.metastore.getDatabase(schema)
+    if (!database) throw schemaNotFound(schema)
+    if (await this.lake.metastore.getTable(schema, name)) throw tableExists(schema, name)
+    const location = await (storage.location === undefined
+      ? this.findManagedFolder(database, name)
+      : this.findExternalFolder(storage.location))
+    return { ...record, storage: { ...storage, location } }
+  }
+
   private async findExternalFolder(location: string): Promise<string> {
     if (!this.lake.config.allowExternalTables) {
       throw this.denied('create an external table', 'sets hive.non-managed-table-creates-enabled=false')
@@ -90,7 +133,7 @@ export class HiveCatalog implements Catalog {
     throw new SqlError('INVALID_TABLE_PROPERTY', `External location must be a directory: ${location}`)
   }
 
-  private async createManagedFolder(database: Database, table: string): Promise<string> {
+  private async findManagedFolder(database: Database, table: string): Promise<string> {
     const { warehouse } = this.lake.config
     const parent = database.location ?? (warehouse && childOf(warehouse, folderName(database.name)))
     if (!parent) {
@@ -101,25 +144,35 @@ export class HiveCatalog implements Catalog {
       )
     }
     const location = childOf(parent, folderName(table))
-    const storage = this.lake.stores(location)
-    const found = await storage.inspect(location)
+    const found = await this.lake.stores(location).inspect(location)
     // The table would take the files that are there for its own, and delete them when it is dropped.
     if (found === 'file' || found === 'folder') {
       const message = `Target directory for table '${database.name}.${table}' already exists: ${location}`
       throw new SqlError('HIVE_PATH_ALREADY_EXISTS', message)
     }
-    await storage.createFolder(location)
     return location
   }
 
-  private async change(action: string, apply: () => Promise<void>): Promise<void> {
+  private writing(statement: string): Writing {
+    if (this.lake.writing) return this.lake.writing
+    throw notSupported(`${statement} in the Glue catalog ${this.lake.name}`)
+  }
+
+  private async change<T>(action: string, apply: () => Promise<T>): Promise<T> {
     if (this.lake.config.readOnly) throw this.denied(action, 'is read-only')
-    await this.serially(apply)
+    return this.serially(apply)
   }
 
   private denied(action: string, reason: string): SqlError {
     return new SqlError('PERMISSION_DENIED', `Access Denied: Cannot ${action}: catalog ${this.lake.name} ${reason}`)
   }
+}
+
+const changedMeanwhile = (subject: string) =>
+  new SqlError('TRANSACTION_CONFLICT', `${subject} was dropped while it was being written to`)
+
+function checkManaged({ tableType }: TableRecord): void {
+  if (tableType !== 'MANAGED_TABLE') throw notSupported('Writing to an external table')
 }
 
 function checkName(name: string): void {

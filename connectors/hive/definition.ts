@@ -1,11 +1,11 @@
-import { notSupported, SqlError } from '../../src/errors/index.js'
+import { didYouMean, notSupported, SqlError } from '../../src/errors/index.js'
 import type { ColumnInfo, Properties, TableDefinition } from '../../src/spi/index.js'
-import { physicalOf, typeName } from '../../src/types/index.js'
+import { childTypes, physicalOf, typeName, type Type } from '../../src/types/index.js'
+import type { SqlValue } from '../../src/values/index.js'
 import type { TableRecord } from '../metastore/metastore.js'
 import type { HiveConfig } from './config.js'
 import { STORAGE_FORMATS } from './formats.js'
 import { formatHiveType } from './hive-types.js'
-import { nearest } from './nearest.js'
 
 const TABLE_PROPERTIES = ['format', 'external_location', 'partitioned_by']
 
@@ -19,7 +19,7 @@ const invalid = (message: string) => new SqlError('INVALID_TABLE_PROPERTY', mess
 export function schemaLocation(properties: Properties): string | undefined {
   const problem = (message: string) => new SqlError('INVALID_SCHEMA_PROPERTY', message)
   const other = [...properties.keys()].find((name) => name !== 'location')
-  if (other !== undefined) throw problem(`Schema property '${other}' does not exist; did you mean 'location'?`)
+  if (other !== undefined) throw problem(`Schema property '${other}' does not exist${didYouMean(other, ['location'])}`)
   const location = properties.get('location') ?? undefined
   if (location === undefined || typeof location === 'string') return location
   throw problem("Schema property 'location' must be a string")
@@ -31,7 +31,7 @@ export function tableRecord(database: string, name: string, table: TableDefiniti
   for (const property of properties.keys()) {
     if (TABLE_PROPERTIES.includes(property)) continue
     if (UNSUPPORTED_PROPERTIES.test(property)) throw notSupported(`The table property '${property}'`)
-    throw invalid(`Table property '${property}' does not exist; did you mean '${nearest(property, TABLE_PROPERTIES)}'?`)
+    throw invalid(`Table property '${property}' does not exist${didYouMean(property, TABLE_PROPERTIES)}`)
   }
   const classes = formatClasses(textProperty(properties, 'format') ?? config.defaultFormat)
   const location = textProperty(properties, 'external_location')
@@ -53,6 +53,26 @@ export function tableRecord(database: string, name: string, table: TableDefiniti
   }
 }
 
+/** The properties with which `tableRecord` would make the table again. */
+export function tableProperties({ tableType, storage, partitionKeys }: TableRecord): Properties {
+  const entries: [string, SqlValue | undefined][] = [
+    ['external_location', tableType === 'MANAGED_TABLE' ? undefined : storage.location],
+    ['format', STORAGE_FORMATS.find(({ serdes }) => serdes.test(storage.serde ?? ''))?.name],
+    ['partitioned_by', partitionKeys.length > 0 ? partitionKeys.map(({ name }) => name) : undefined],
+  ]
+  return new Map(entries.filter((entry): entry is [string, SqlValue] => entry[1] !== undefined))
+}
+
+/** Refuses a query's column that a table would keep fewer digits of. */
+export function checkPrecision({ name, type }: ColumnInfo, { timestampPrecision }: HiveConfig): void {
+  const check = (part: Type): void => {
+    if (part.kind !== 'timestamp' || part.precision <= timestampPrecision) return childTypes(part).forEach(check)
+    const problem = `Incorrect timestamp precision for ${typeName(part)}; column name: ${name}`
+    throw new SqlError('NOT_SUPPORTED', `${problem}. Cast it to timestamp(${timestampPrecision})`)
+  }
+  check(type)
+}
+
 function textProperty(properties: Properties, name: string): string | undefined {
   const value = properties.get(name) ?? undefined
   if (value === undefined || typeof value === 'string') return value
@@ -68,14 +88,11 @@ function formatClasses(name: string) {
 }
 
 function checkColumnNames(columns: readonly ColumnInfo[]): void {
-  const seen = new Set<string>()
   for (const { name } of columns) {
-    if (seen.has(name)) throw new SqlError('DUPLICATE_COLUMN_NAME', `Column name '${name}' specified more than once`)
     if (/,|^\s|\s$/.test(name)) {
       const message = `Hive column names must not contain commas, or start or end with a space: '${name}'`
       throw new SqlError('NOT_SUPPORTED', message)
     }
-    seen.add(name)
   }
 }
 
@@ -96,9 +113,9 @@ function partitionKeyCount(columns: readonly ColumnInfo[], properties: Propertie
         `[${names.join(', ')}]`,
     )
   }
-  const nested = keys.find(({ type }) => physicalOf(type) === 'nested')
-  if (nested) {
-    throw new SqlError('NOT_SUPPORTED', `Unsupported type [${typeName(nested.type)}] for partition: ${nested.name}`)
+  const unfit = keys.find(({ type }) => physicalOf(type) === 'nested' || type.kind === 'varbinary')
+  if (unfit) {
+    throw new SqlError('NOT_SUPPORTED', `Unsupported type [${typeName(unfit.type)}] for partition: ${unfit.name}`)
   }
   return keys.length
 }

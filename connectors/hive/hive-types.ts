@@ -83,9 +83,11 @@ export function parseHiveType(text: string, timestampPrecision: number): Type | 
 }
 
 /** Fails for a type that Hive has no name for. */
-export function formatHiveType(type: Type): string {
+export function formatHiveType(type: Type, depth = 0): string {
   const unsupported = (rule?: string) =>
     new SqlError('NOT_SUPPORTED', `Unsupported Hive type: ${types.typeName(type)}${rule ? `. ${rule}` : ''}`)
+  const format = (child: Type) => formatHiveType(child, depth + 1)
+  if (depth > MAX_DEPTH) throw unsupported(`It is nested more than ${MAX_DEPTH} deep`)
   switch (type.kind) {
     case 'varchar':
     case 'char': {
@@ -101,12 +103,15 @@ export function formatHiveType(type: Type): string {
       return 'timestamp'
     case 'array':
     case 'map':
-      return `${type.kind}<${types.childTypes(type).map(formatHiveType).join(',')}>`
+      return `${type.kind}<${types.childTypes(type).map(format).join(',')}>`
     case 'row':
       if (!type.fields.every(({ name }) => name && /^[\p{L}\p{N}_$.]+(?: [\p{L}\p{N}_$.]+)*$/u.test(name))) {
         throw unsupported('Each field needs a name of letters, digits and underscores')
       }
-      return `struct<${type.fields.map((field) => `${field.name}:${formatHiveType(field.type)}`).join(',')}>`
+      if (new Set(type.fields.map(({ name }) => name!.toLowerCase())).size < type.fields.length) {
+        throw unsupported('Each field needs a name of its own')
+      }
+      return `struct<${type.fields.map((field) => `${field.name}:${format(field.type)}`).join(',')}>`
     default:
       for (const [name, simple] of SIMPLE_TYPES) if (simple.kind === type.kind) return name
       throw unsupported()

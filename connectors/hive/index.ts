@@ -9,6 +9,7 @@ import { awsAccess } from './aws.js'
 import { HiveCatalog } from './catalog.js'
 import { EMBEDDED_CONFIG, type HiveConfig, readConfig } from './config.js'
 import { folderName } from './folder-names.js'
+import { LocalStaging } from './write/local-staging.js'
 
 export interface EmbeddedContext extends Omit<CatalogContext, 'properties'> {
   /** Holds `metastore` and `warehouse`. The caller keeps other processes out of it. */
@@ -28,15 +29,17 @@ export async function mountEmbeddedCatalog(context: EmbeddedContext): Promise<Ca
   const { name, directory, allowedDirectories, log } = context
   const warehouse = warehouseIn(directory)
   const config = { ...EMBEDDED_CONFIG, warehouse: localLocation(warehouse) }
-  const storage = openStores({ name, allowedDirectories: [warehouse, ...allowedDirectories] }, config)
+  const { local, ...storage } = openStores({ name, allowedDirectories: [warehouse, ...allowedDirectories] }, config)
+  const staging = new LocalStaging(local)
   const metastore = await EmbeddedMetastore.open({
     catalog: name,
     folder: path.resolve(directory, 'metastore'),
     warehouse: config.warehouse,
     removeFolder: async (location) => storage.stores(location).removeFolder(location),
+    discardWrite: (location, id, hasTable) => staging.discard(location, id, hasTable),
     log,
   })
-  return new HiveCatalog({ name, config, metastore, ...storage })
+  return new HiveCatalog({ name, config, metastore, ...storage, writing: { journal: metastore, staging } })
 }
 
 /** Where the embedded catalog under `directory` keeps a managed table, if its schema has no location of its own. */
@@ -56,5 +59,6 @@ function openStores({ name, allowedDirectories }: Omit<CatalogContext, 'properti
     clientConfig: async () => ({ ...(await clientConfig()), forcePathStyle: pathStyle }),
     explain,
   })
-  return { stores: storesOf(new LocalStorage(name, allowedDirectories), s3), closeStores: () => s3.close() }
+  const local = new LocalStorage(name, allowedDirectories)
+  return { local, stores: storesOf(local, s3), closeStores: () => s3.close() }
 }

@@ -5,13 +5,13 @@ import { physicalOf, typeName } from '../../src/types/index.js'
 import { type SqlValue, tryParseValue } from '../../src/values/index.js'
 import type { PartitionRecord, StorageDescriptor, TableRecord } from '../metastore/metastore.js'
 import { childOf } from '../storage/storage.js'
-import { partitionValueIn } from './folder-names.js'
+import { DEFAULT_PARTITION, partitionValueIn } from './folder-names.js'
 import type { Lake } from './lake.js'
 import { flatten, sharedListings } from './shared-listing.js'
 
 export const CONCURRENT_LISTINGS = 16
 
-const NULL_MARKERS = ['__HIVE_DEFAULT_PARTITION__', '\\N']
+const NULL_MARKERS = [DEFAULT_PARTITION, '\\N']
 
 /** A table without partition keys is one partition without values. */
 export interface Partition {

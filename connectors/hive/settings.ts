@@ -1,7 +1,7 @@
+import { closestMatch } from 'leven'
 import { SqlError } from '../../src/errors/index.js'
 import type { CatalogContext } from '../../src/spi/index.js'
 import { IGNORED_KEYS, REFUSED_KEYS, SATISFIED_KEYS } from './config-keys.js'
-import { nearest } from './nearest.js'
 
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 }
 
@@ -65,7 +65,7 @@ export class Settings {
   }
 
   private unknown(key: string): SqlError {
-    const meant = nearest(key, [...this.honoured, ...SATISFIED_KEYS, ...REFUSED_KEYS.keys(), ...IGNORED_KEYS])
+    const meant = closestMatch(key, [...this.honoured, ...SATISFIED_KEYS, ...REFUSED_KEYS.keys(), ...IGNORED_KEYS])!
     // A secret that slipped onto a line of its own, or lost its equals sign, is parsed as a key.
     const looksLikeKey = /^[\w-]+(\.[\w-]+)+$/.test(key) && key.length <= meant.length + 8
     if (looksLikeKey) return this.invalid(`unknown property ${key}; did you mean ${meant}?`)

@@ -1,11 +1,12 @@
 import pMap, { pMapIterable } from 'p-map'
 import { SqlError } from '../../src/errors/index.js'
-import type { ColumnInfo, ScanRequest, Split, Table, TableStatistics } from '../../src/spi/index.js'
+import type { ColumnInfo, Properties, ScanRequest, Split, Table, TableStatistics } from '../../src/spi/index.js'
 import { physicalOf } from '../../src/types/index.js'
 import type { FileColumn, FileFormat, FileScan } from '../formats/format.js'
 import type { TableRecord } from '../metastore/metastore.js'
 import type { StoredFile } from '../storage/file.js'
 import type { NameFilter } from '../storage/storage.js'
+import { tableProperties } from './definition.js'
 import { readerOf } from './formats.js'
 import { parseHiveType } from './hive-types.js'
 import type { Lake } from './lake.js'
@@ -24,14 +25,17 @@ interface DataFile {
 
 export class HiveTable implements Table {
   readonly columns: readonly ColumnInfo[]
-  private readonly keys: readonly ColumnInfo[]
+  readonly keys: readonly ColumnInfo[]
   private readonly partitions: Partitions
   private readonly listings = sharedListings<StoredFile>()
+  /** Fixed when the query fetches the table, so that it sees all of a write or none, however long it lists. */
+  private readonly isUncommitted: (name: string) => boolean
 
   constructor(
     private readonly lake: Lake,
-    private readonly record: TableRecord,
+    readonly record: TableRecord,
   ) {
+    this.isUncommitted = lake.writing?.journal.uncommitted() ?? (() => false)
     const typeOf = (text: string) => parseHiveType(text, lake.config.timestampPrecision)
     this.keys = record.partitionKeys.map(({ name, type: text, comment }) => {
       const type = typeOf(text)
@@ -46,6 +50,14 @@ export class HiveTable implements Table {
     })
     this.columns = [...data, ...this.keys]
     this.partitions = new Partitions(lake, record, this.keys)
+  }
+
+  get comment(): string | undefined {
+    return this.record.parameters.comment
+  }
+
+  get properties(): Properties {
+    return tableProperties(this.record)
   }
 
   async *splits(request: ScanRequest): AsyncIterable<Split> {
@@ -94,7 +106,8 @@ export class HiveTable implements Table {
     this.readerOf(partition)
     const location = locationOf(partition)
     const { recursiveDirectories } = this.lake.config
-    const accept: NameFilter = (name, kind) => !isHidden(name) && (kind === 'file' || recursiveDirectories)
+    const accept: NameFilter = (name, kind) =>
+      !isHidden(name) && (kind === 'file' ? !this.isUncommitted(name) : recursiveDirectories)
     return this.listings(location, () => this.lake.stores(location).listFiles(location, accept))
   }
 

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import path from 'node:path'
 import { SqlError } from '../../src/errors/index.js'
 import {
@@ -9,6 +10,7 @@ import {
   tableExists,
   tableNotFound,
   type TableRecord,
+  type WriteJournal,
 } from './metastore.js'
 import { RecordStore } from './record-store.js'
 import { serialQueue } from './serial-queue.js'
@@ -23,6 +25,8 @@ export interface EmbeddedOptions {
   readonly warehouse: string
   /** Deletes the folder of a dropped managed table. */
   removeFolder(location: string): Promise<void>
+  /** Deletes the files of a write that will never be committed. */
+  discardWrite(location: string, id: string, hasTable: boolean): Promise<void>
   log(message: string): void
 }
 
@@ -33,18 +37,29 @@ interface TableEntry {
   readonly record: string
 }
 
+interface OpenWrite {
+  readonly id: string
+  readonly location: string
+}
+
 interface Root {
   readonly databases: readonly Database[]
   readonly tables: readonly TableEntry[]
   /** Folders of dropped tables, noted by the commit that drops them, so that a crash only delays their removal. */
   readonly abandoned: readonly string[]
+  /** Absent until the first write. */
+  readonly writes?: readonly OpenWrite[]
 }
 
 const EMPTY: Root = { databases: [{ name: DEFAULT_DATABASE }], tables: [], abandoned: [] }
 
 /** The metastore that needs no service: a folder on this machine. */
-export class EmbeddedMetastore implements Metastore {
+export class EmbeddedMetastore implements Metastore, WriteJournal {
   private readonly serially = serialQueue()
+  /** The id of a write is this and its number. Files from earlier runs, or from elsewhere, are all committed. */
+  private readonly run = randomBytes(8).toString('hex')
+  private writesBegun = 0
+  private isClosed = false
 
   private constructor(
     private readonly store: RecordStore<Root, TableRecord>,
@@ -57,6 +72,7 @@ export class EmbeddedMetastore implements Metastore {
       const store = await RecordStore.open<Root, TableRecord>(options.folder, EMPTY, recordsIn)
       const metastore = new EmbeddedMetastore(store, options)
       await metastore.removeAbandoned()
+      for (const { id } of metastore.writes) await metastore.abort(id)
       return metastore
     })
   }
@@ -100,14 +116,7 @@ export class EmbeddedMetastore implements Metastore {
   }
 
   createTable(table: TableRecord): Promise<void> {
-    const { database, name } = table
-    return this.change(async (root) => {
-      if (!this.findDatabase(database)) throw schemaNotFound(database)
-      if (this.findTable(database, name)) throw tableExists(database, name)
-      const location = table.storage.location && this.relative(table.storage.location)
-      const record = await this.store.add(withLocation(table, undefined))
-      await this.store.commit({ ...root, tables: [...root.tables, { database, name, location, record }] })
-    })
+    return this.change(async (root) => this.store.commit(await this.withTable(root, table)))
   }
 
   dropTable(database: string, name: string): Promise<void> {
@@ -121,8 +130,46 @@ export class EmbeddedMetastore implements Metastore {
     })
   }
 
+  begin(location: string): Promise<string> {
+    return this.change(async (root) => {
+      const id = `${this.run}-${this.writesBegun}-`
+      try {
+        await this.store.commit({ ...root, writes: [...this.writes, { id, location: this.relative(location) }] })
+      } finally {
+        // Only now, so that at no moment is the write neither in the future nor in the root.
+        this.writesBegun++
+      }
+      return id
+    })
+  }
+
+  commit(id: string, created?: TableRecord): Promise<void> {
+    return this.change(async (root) => {
+      const writes = this.writes.filter((write) => write.id !== id)
+      await this.store.commit({ ...(created ? await this.withTable(root, created) : root), writes })
+    })
+  }
+
+  async abort(id: string): Promise<void> {
+    const { catalog, discardWrite, log } = this.options
+    await this.change(async (root) => {
+      const write = this.writes.find((write) => write.id === id)
+      if (!write) return
+      const location = this.absolute(write.location)
+      await discardWrite(location, id, this.tableWithin(location) !== undefined)
+      await this.store.commit({ ...root, writes: this.writes.filter((other) => other !== write) })
+    }).catch((error: Error) => log(`Catalog ${catalog} could not clear up after a write: ${error.message}`))
+  }
+
+  uncommitted(): (name: string) => boolean {
+    const { run, writes, writesBegun } = this
+    return (name) =>
+      (name.startsWith(run) && parseInt(name.slice(run.length + 1)) >= writesBegun) ||
+      writes.some(({ id }) => name.startsWith(id))
+  }
+
   async close(): Promise<void> {
-    await this.serially(async () => {})
+    await this.serially(async () => (this.isClosed = true))
   }
 
   /** A table whose record is damaged can still be dropped, and keeps its files. */
@@ -139,9 +186,7 @@ export class EmbeddedMetastore implements Metastore {
     const { root } = this.store
     if (root.abandoned.length === 0) return
     for (const folder of root.abandoned.map((location) => this.absolute(location))) {
-      const tenant = root.tables.find(
-        ({ location }) => location && isWithin(canonical(this.absolute(location)), canonical(folder)),
-      )
+      const tenant = this.tableWithin(folder)
       const keep = (reason: string) => this.options.log(`Catalog ${this.options.catalog} left ${folder}: ${reason}`)
       if (tenant) keep(`table ${tenant.database}.${tenant.name} uses it`)
       else await this.options.removeFolder(folder).catch((error: Error) => keep(error.message))
@@ -150,8 +195,31 @@ export class EmbeddedMetastore implements Metastore {
   }
 
   /** Runs after every earlier change has ended, so that its checks still hold when it commits. */
-  private change(apply: (root: Root) => Promise<void>): Promise<void> {
-    return this.serially(() => reporting(this.options.catalog, () => apply(this.store.root)))
+  private change<T>(apply: (root: Root) => Promise<T>): Promise<T> {
+    return this.serially(async () => {
+      // The folder may be another server's by now.
+      if (this.isClosed) throw new SqlError('SERVER_SHUTTING_DOWN', 'The server is shutting down')
+      return reporting(this.options.catalog, () => apply(this.store.root))
+    })
+  }
+
+  private get writes(): readonly OpenWrite[] {
+    return this.store.root.writes ?? []
+  }
+
+  private async withTable(root: Root, table: TableRecord): Promise<Root> {
+    const { database, name } = table
+    if (!this.findDatabase(database)) throw schemaNotFound(database)
+    if (this.findTable(database, name)) throw tableExists(database, name)
+    const location = table.storage.location && this.relative(table.storage.location)
+    const record = await this.store.add(withLocation(table, undefined))
+    return { ...root, tables: [...root.tables, { database, name, location, record }] }
+  }
+
+  private tableWithin(folder: string): TableEntry | undefined {
+    return this.store.root.tables.find(
+      ({ location }) => location && isWithin(canonical(this.absolute(location)), canonical(folder)),
+    )
   }
 
   private findDatabase(name: string): Database | undefined {

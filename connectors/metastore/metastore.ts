@@ -62,6 +62,18 @@ export interface Metastore {
   close(): Promise<void>
 }
 
+/** Keeps note of the writes under way, so that queries pass over their files and a crash leaves none behind. */
+export interface WriteJournal {
+  /** Gives the id with which the name of each of the write's files must start. */
+  begin(location: string): Promise<string>
+  /** A table that the write creates appears in the same step. */
+  commit(id: string, created?: TableRecord): Promise<void>
+  /** Deletes the files, unless the write has been committed. What cannot be deleted now is at the next start. */
+  abort(id: string): Promise<void>
+  /** A test for the names of files that belong to a write which, as of this call, is not committed. */
+  uncommitted(): (name: string) => boolean
+}
+
 export const schemaNotFound = (name: string) => new SqlError('SCHEMA_NOT_FOUND', `Schema '${name}' does not exist`)
 
 export const schemaExists = (name: string) => new SqlError('SCHEMA_ALREADY_EXISTS', `Schema '${name}' already exists`)

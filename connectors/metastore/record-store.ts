@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
+import { sync } from './sync.js'
 
 const FORMAT_VERSION = 1
 
@@ -49,7 +50,7 @@ export class RecordStore<Root, Item> {
   async add(item: Item): Promise<string> {
     const id = randomUUID()
     await writeJson(this.fileOf(id), item)
-    await syncFolder(this.recordFolder)
+    await sync(this.recordFolder)
     return id
   }
 
@@ -59,7 +60,7 @@ export class RecordStore<Root, Item> {
     await fs.promises.rename(draft, this.rootFile)
     const before = this.idsIn(this.current)
     this.current = root
-    await syncFolder(this.folder)
+    await sync(this.folder)
     await this.discardDead(before)
   }
 
@@ -67,7 +68,7 @@ export class RecordStore<Root, Item> {
     await fs.promises.mkdir(this.recordFolder, { recursive: true })
     if (fs.readdirSync(this.recordFolder).length > 0) throw new Error(`${this.rootFile} is missing`)
     await this.commit(this.current)
-    await syncFolder(path.dirname(this.folder))
+    await sync(path.dirname(this.folder))
   }
 
   private async recover(): Promise<void> {
@@ -109,12 +110,3 @@ function readJson(file: string): unknown {
 }
 
 const writeJson = (file: string, value: unknown) => fs.promises.writeFile(file, JSON.stringify(value), { flush: true })
-
-async function syncFolder(folder: string): Promise<void> {
-  const handle = await fs.promises.open(folder)
-  try {
-    await handle.sync()
-  } finally {
-    await handle.close()
-  }
-}

@@ -111,7 +111,8 @@ export class LocalStorage implements Storage {
     )
   }
 
-  private async attempt<T>(verb: string, location: string, action: (target: string) => Promise<T>): Promise<T> {
+  /** Runs an action on the location's real path, if that is allowed, and words its failure. */
+  async attempt<T>(verb: string, location: string, action: (target: string) => Promise<T>): Promise<T> {
     try {
       return await action(this.resolve(location))
     } catch (error) {

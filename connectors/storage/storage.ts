@@ -22,9 +22,11 @@ export type NameFilter = (name: string, kind: 'file' | 'folder') => boolean
 /** Finds the store that a location lies in. */
 export type Stores = (location: string) => Storage
 
+export const isLocal = (location: string): boolean => /^file:/i.test(location)
+
 export function storesOf(local: Storage, s3: Storage): Stores {
   return (location) => {
-    if (/^file:/i.test(location)) return local
+    if (isLocal(location)) return local
     if (/^s3[an]?:/i.test(location)) return s3
     const message = `The location ${location} is not supported: it must start with file://, s3://, s3a:// or s3n://`
     throw new SqlError('NOT_SUPPORTED', message)

@@ -11,10 +11,14 @@ export function withInformationSchema(name: string, inner: Catalog, log: (messag
     listTables: async (schema) => (schema === INFORMATION_SCHEMA ? [...tables.keys()] : inner.listTables(schema)),
     getTable: async (schema, table) =>
       schema === INFORMATION_SCHEMA ? tables.get(table) : inner.getTable(schema, table),
+    getSchemaProperties: async (schema) =>
+      schema === INFORMATION_SCHEMA ? undefined : inner.getSchemaProperties?.(schema),
     createSchema: guarded(inner.createSchema?.bind(inner), alreadyExists),
     dropSchema: guarded(inner.dropSchema?.bind(inner), readOnly),
     createTable: guarded(inner.createTable?.bind(inner), readOnly),
     dropTable: guarded(inner.dropTable?.bind(inner), readOnly),
+    beginCreate: guarded(inner.beginCreate?.bind(inner), readOnly),
+    beginInsert: guarded(inner.beginInsert?.bind(inner), readOnly),
     close: inner.close?.bind(inner),
   }
   const tables = informationTables({ name, catalog, log })
@@ -22,8 +26,8 @@ export function withInformationSchema(name: string, inner: Catalog, log: (messag
 }
 
 /** Keeps a change away from information_schema. A capability that the catalog lacks stays missing. */
-function guarded<Rest extends unknown[]>(
-  change: ((schema: string, ...rest: Rest) => Promise<void>) | undefined,
+function guarded<Rest extends unknown[], Result>(
+  change: ((schema: string, ...rest: Rest) => Promise<Result>) | undefined,
   refusal: () => SqlError,
 ): typeof change {
   return (

@@ -5,6 +5,7 @@ import { commandComplete, PORTAL_SUSPENDED } from './backend.js'
 import { dataRowEncoding, splitPage } from './encoder.js'
 import { PgError } from './errors.js'
 import type { FormatCodes } from './frontend.js'
+import { zoneOf } from './time-zone.js'
 import type { Wire } from './wire.js'
 
 export interface PortalOptions {
@@ -34,14 +35,14 @@ export class Portal {
   /** Sends up to `maxRows` rows, then PortalSuspended or CommandComplete. Resolves to the command if it completed. */
   async run(wire: Wire, maxRows: number): Promise<string | undefined> {
     if (this.execution) this.checkResumable(this.execution)
-    const { command, pages } = (this.execution ??= await this.start())
+    const execution = (this.execution ??= await this.start())
     let sent = 0
     while (sent < maxRows) {
       this.abort.signal.throwIfAborted()
-      const next = this.rest ?? (await pages.next()).value
+      const next = this.rest ?? (await execution.pages.next()).value
       if (!next) {
-        wire.send(commandComplete(command === 'SELECT' ? `${command} ${sent}` : command))
-        return command
+        wire.send(commandComplete(tagOf(execution, sent)))
+        return execution.command
       }
       const [page, rest] = splitPage(next, maxRows - sent)
       this.rest = rest
@@ -55,7 +56,8 @@ export class Portal {
   private async start(): Promise<Execution> {
     const { statement, parameters, formats, onStart } = this.options
     const { signal } = this.abort
-    const execution = await this.session.execute(statement, { parameters, encoding: dataRowEncoding(formats), signal })
+    const encoding = dataRowEncoding({ formats, zoneKey: zoneOf(this.session).key })
+    const execution = await this.session.execute(statement, { parameters, encoding, signal })
     onStart(execution.columns)
     return execution
   }
@@ -71,4 +73,10 @@ export class Portal {
   stop(reason: SqlError): void {
     this.abort.abort(reason)
   }
+}
+
+/** The zero is where an OID once was. To Postgres, CREATE TABLE AS is a kind of SELECT. */
+function tagOf({ command, written }: Execution, sent: number): string {
+  if (written) return `${command === 'INSERT' ? 'INSERT 0' : 'SELECT'} ${written.rows}`
+  return command === 'SELECT' ? `${command} ${sent}` : command
 }

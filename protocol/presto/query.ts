@@ -85,7 +85,9 @@ export class Query {
   cancel(reason: SqlError): void {
     if (!this.isAwaited) return
     this.isCanceled = true
-    this.fail(reason)
+    // A write may be past the point of no return, and its client must not be told that it failed if it did not.
+    if (this.execution?.written) this.abort.abort(reason)
+    else this.fail(reason)
   }
 
   private fail(error: SqlError): void {
@@ -121,10 +123,12 @@ export class Query {
   private async nextPage(token: number, origin: string): Promise<Reply> {
     await this.queue.filled(MAX_POLL_MILLIS)
     if (this.endedAt === undefined) this.nextToken = token + 1
+    const { command, columns, written } = this.execution ?? {}
     const results = {
       ...this.links(origin, this.nextToken),
       columns: this.columns,
-      updateType: this.execution?.columns ? undefined : this.execution?.command,
+      updateType: columns && !written ? undefined : command,
+      updateCount: written?.rows,
       ...this.outcome(),
       warnings: [],
     }

@@ -47,7 +47,7 @@ export interface Session {
   parse(sql: string): Statement[]
   /** Runs nothing. */
   describe(statement: Statement, parameterTypes: readonly (Type | undefined)[]): Promise<Description>
-  /** Resolves when a query is planned, or when any other statement has had its effect. */
+  /** Resolves when a query is planned or a write is ready to start, or when any other statement has had its effect. */
   execute(statement: Statement, options: ExecuteOptions): Promise<Execution>
   /** Tells the session of an error, wherever it arose: an open Postgres transaction then takes only its end. */
   failTransaction(): void
@@ -78,4 +78,9 @@ export interface Execution {
   /** The query runs only a little ahead of whoever reads this. */
   readonly pages: AsyncGenerator<ResultPage, void>
   readonly progress: Readonly<Progress>
+  /**
+   * Present for a write, which reading `pages` carries out. `rows` is set once it is committed. A cancellation may come
+   * too late to stop that, so only the way in which `pages` ends tells the outcome.
+   */
+  readonly written?: { readonly rows?: number }
 }

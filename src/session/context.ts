@@ -1,8 +1,8 @@
 import { analyzeConstant, type AnalyzerContext, type Parameter } from '../analyzer/index.js'
 import { SqlError } from '../errors/index.js'
-import { evaluate } from '../executor/index.js'
-import { ColumnFactory } from '../planner/index.js'
-import { literal, type Catalog, type Literal, type Table } from '../spi/index.js'
+import { evaluate, type Profile, type Progress } from '../executor/index.js'
+import { ColumnFactory, optimize, type Query } from '../planner/index.js'
+import { literal, type Catalog, type Encoding, type Literal, type ResultPage, type Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import { pgCatalogNotSupported, schemaNotFound, type TableName } from './names.js'
 import type { Services } from './services.js'
@@ -12,12 +12,14 @@ import type { SessionState } from './state.js'
 /** One statement's view of the server, in which the clock stands still and each table is fetched once. */
 export class StatementContext {
   readonly columns = new ColumnFactory()
+  readonly progress: Progress = { totalParts: 0, completedParts: 0, scannedRows: 0, spilledBytes: 0 }
   readonly #startTime = Date.now()
   readonly #tables = new Map<string, Promise<Table>>()
 
   constructor(
     readonly services: Services,
     readonly state: SessionState,
+    readonly signal: AbortSignal = new AbortController().signal,
   ) {}
 
   catalog(name: string): Catalog {
@@ -58,6 +60,17 @@ export class StatementContext {
       columns: this.columns,
       getTable: (catalog, schema, table) => this.table({ catalog, schema, table }),
     }
+  }
+
+  optimize(query: Query): Promise<Query> {
+    const { columns, signal, state, services } = this
+    const { onlyRequiredRules } = services
+    return optimize(query, { columns, evaluate: (expr) => evaluate(expr, state.timeZone), signal, onlyRequiredRules })
+  }
+
+  run(query: Query, encoding: Encoding, profile?: Profile): AsyncGenerator<ResultPage, void> {
+    const { signal, progress, state } = this
+    return this.services.executor.run(query, { encoding, signal, progress, timeZone: state.timeZone, profile })
   }
 
   /** The value of an expression that reads no table. */

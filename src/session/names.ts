@@ -46,6 +46,8 @@ export function tableName(name: ast.QualifiedName, scope: Scope, position: Posit
   return { ...schemaName(name.slice(0, -1), scope, position), table: storedName(name[name.length - 1], scope) }
 }
 
+export const fullName = ({ catalog, schema, table }: TableName): string => `${catalog}.${schema}.${table}`
+
 const dotted = (name: ast.QualifiedName): string => name.map(({ value }) => value).join('.')
 
 export const schemaNotFound = (schema: string): SqlError =>

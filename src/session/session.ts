@@ -1,12 +1,13 @@
-import type { Progress } from '../executor/index.js'
 import { UNKNOWN, type Type } from '../types/index.js'
-import type { Description, ExecuteOptions, Execution, Session, SessionOptions, Statement } from './api.js'
+import type { Description, ExecuteOptions, Execution, ResultColumn, Session, SessionOptions, Statement } from './api.js'
 import { StatementContext } from './context.js'
 import { parseSql } from './parse.js'
 import type { Services } from './services.js'
 import { SessionState } from './state.js'
+import type { Action } from './statements/action.js'
 import { interpret } from './statements/interpret.js'
 import { checkParameterCount } from './statements/prepared.js'
+import { ROW_COUNT, writeAndCount } from './writes/run-write.js'
 
 /** The way of a statement: parse it, interpret it as an action, and then describe that action or carry it out. */
 export class SqlSession implements Session {
@@ -49,23 +50,29 @@ export class SqlSession implements Session {
     const action = await interpret(statement.tree, new StatementContext(this.#services, this.#state), parameters)
     return {
       parameterTypes: parameters.map(({ type }, i) => type ?? action.parameterTypes?.[i] ?? UNKNOWN),
-      columns: action.result?.columns,
+      columns: this.#columnsOf(action),
     }
   }
 
   async execute(statement: Statement, { parameters = [], encoding, signal }: ExecuteOptions): Promise<Execution> {
     // A Postgres client may declare, and so bind, parameters that the text does not use.
     checkParameterCount(statement, Math.min(parameters.length, statement.parameterCount), statement.tree.position)
-    const context = new StatementContext(this.#services, this.#state)
-    const { command, perform, result } = await interpret(statement.tree, context, parameters)
+    const context = new StatementContext(this.#services, this.#state, signal)
+    const action = await interpret(statement.tree, context, parameters)
+    const { command, perform, result, write } = action
     signal.throwIfAborted()
     await perform?.()
+    const execution = { command, columns: this.#columnsOf(action), progress: context.progress }
+    if (write) {
+      const written: Execution['written'] = {}
+      return { ...execution, written, pages: writeAndCount(write, context, execution.columns && encoding, written) }
+    }
+    return { ...execution, pages: result ? context.run(await result.plan(), encoding) : noPages() }
+  }
 
-    const progress: Progress = { totalParts: 0, completedParts: 0, scannedRows: 0, spilledBytes: 0 }
-    const query = await result?.plan(signal)
-    const { timeZone } = this.#state
-    const pages = query ? this.#services.executor.run(query, { encoding, signal, progress, timeZone }) : noPages()
-    return { command, columns: result?.columns, pages, progress }
+  /** Presto's clients get the number of rows written as a row, and Postgres's in the command tag. */
+  #columnsOf({ result, write }: Action): readonly ResultColumn[] | undefined {
+    return write && !this.#state.isPostgres ? [ROW_COUNT] : result?.columns
   }
 
   failTransaction(): void {

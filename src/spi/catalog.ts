@@ -2,6 +2,7 @@ import type { Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
 import type { Constraint } from './constraint.js'
 import type { Split } from './split.js'
+import type { TableWrite } from './write.js'
 
 export interface ColumnInfo {
   /** In lower case, as all names of schemas, tables and columns are. */
@@ -26,6 +27,8 @@ export interface Catalog {
   listSchemas(): Promise<string[]>
   /** Undefined if there is no such schema. */
   listTables(schema: string): Promise<string[] | undefined>
+  /** Those that `createSchema` would take to make it again. Undefined if there is no such schema. */
+  getSchemaProperties?(schema: string): Promise<Properties | undefined>
   /** Reads the metastore afresh. Undefined if there is no such schema or table. */
   getTable(schema: string, name: string): Promise<Table | undefined>
   /** These fail with `SCHEMA_ALREADY_EXISTS`, `TABLE_NOT_FOUND` and the like; the session handles `IF [NOT] EXISTS`. */
@@ -33,13 +36,17 @@ export interface Catalog {
   dropSchema?(schema: string): Promise<void>
   createTable?(schema: string, name: string, definition: TableDefinition): Promise<void>
   dropTable?(schema: string, name: string): Promise<void>
+  /** The table appears, with its rows, when the write commits. */
+  beginCreate?(schema: string, name: string, definition: TableDefinition): Promise<TableWrite>
+  /** `table` is what `getTable` gave. The commit fails if the name has come to mean another. */
+  beginInsert?(schema: string, name: string, table: Table): Promise<TableWrite>
   close?(): Promise<void>
 }
 
 /** One query's view of a table: it lists its files once, however often the query scans it, and is then dropped. */
-export interface Table {
+export interface Table extends Partial<TableDefinition> {
   readonly columns: readonly ColumnInfo[]
-  /** Estimates for the data that the constraint does not rule out. Only queries with joins ask. */
+  /** Estimates for the data that the constraint does not rule out. Only joins and `SHOW STATS` ask. */
   statistics(request: ScanRequest): Promise<TableStatistics>
   splits(request: ScanRequest): AsyncIterable<Split>
 }

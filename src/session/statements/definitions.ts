@@ -1,5 +1,5 @@
 import { resolveType, type Parameter } from '../../analyzer/index.js'
-import { notSupported, SqlError, type ErrorName } from '../../errors/index.js'
+import { notSupported, SqlError, type ErrorName, type Position } from '../../errors/index.js'
 import type { ColumnInfo, Properties } from '../../spi/index.js'
 import type * as ast from '../../sql/index.js'
 import type { SqlValue } from '../../values/index.js'
@@ -78,29 +78,42 @@ function change(
   return { command, perform }
 }
 
-function refuse(catalog: string, feature: string): never {
+export function refuse(catalog: string, feature: string): never {
   throw notSupported(`${feature} in catalog '${catalog}'`)
 }
 
 function columnInfos(definitions: readonly ast.ColumnDefinition[], { state }: StatementContext): ColumnInfo[] {
-  const columns = new Map<string, ColumnInfo>()
-  for (const { name: identifier, type: node, notNull, comment } of definitions) {
-    const { position } = identifier
-    const name = storedName(identifier, state)
-    const type = resolveType(node, state.dialect)
-    if (columns.has(name)) {
-      throw new SqlError('DUPLICATE_COLUMN_NAME', `Column name '${name}' specified more than once`, position)
-    }
-    if (type.kind === 'unknown') {
-      throw new SqlError('COLUMN_TYPE_UNKNOWN', `Unknown type 'unknown' for column '${name}'`, position)
-    }
-    if (notNull) throw notSupported('NOT NULL on a column', position)
-    columns.set(name, { name, type, comment })
-  }
-  return [...columns.values()]
+  return checkColumns(
+    definitions.map(({ name, type, notNull, comment }) => {
+      const { position } = name
+      if (notNull) throw notSupported('NOT NULL on a column', position)
+      return { name: storedName(name, state), type: resolveType(type, state.dialect), comment, position }
+    }),
+  )
 }
 
-function propertyValues(
+type WrittenColumn = ColumnInfo & { readonly position: Position }
+
+/** What holds for the columns of a new table in any catalog. */
+export function checkColumns(columns: readonly WrittenColumn[]): ColumnInfo[] {
+  checkDistinct(columns)
+  return columns.map(({ position, ...column }) => {
+    if (column.type.kind !== 'unknown') return column
+    throw new SqlError('COLUMN_TYPE_UNKNOWN', `Column type is unknown: ${column.name}`, position)
+  })
+}
+
+export function checkDistinct(columns: readonly WrittenColumn[]): void {
+  const seen = new Set<string>()
+  for (const { name, position } of columns) {
+    if (seen.has(name)) {
+      throw new SqlError('DUPLICATE_COLUMN_NAME', `Column name '${name}' specified more than once`, position)
+    }
+    seen.add(name)
+  }
+}
+
+export function propertyValues(
   properties: readonly ast.Property[],
   context: StatementContext,
   parameters: readonly Parameter[],

@@ -5,11 +5,13 @@ import type { StatementContext } from '../context.js'
 import type { Action } from './action.js'
 import { createSchema, createTable, dropSchema, dropTable } from './definitions.js'
 import { describeInput, describeOutput } from './describe-prepared.js'
+import { explain } from './explain.js'
 import { deallocate, prepare, withPrepared } from './prepared.js'
-import { explain, query } from './queries.js'
+import { query } from './queries.js'
 import { discardAll, reset, set, showSession, showSetting, use } from './settings.js'
 import { showCatalogs, showColumns, showFunctions, showSchemas, showTables } from './show.js'
 import { commit, endsFailure, rollback, savepoint, setTransaction, startTransaction } from './transactions.js'
+import { createTableAs, insert } from './writes.js'
 
 export async function interpret(
   statement: ast.Statement,
@@ -27,7 +29,11 @@ export async function interpret(
     case 'query':
       return query(statement, context, parameters)
     case 'explain':
-      return explain(statement, context, parameters)
+      return explain(statement, context, parameters, interpretInner)
+    case 'createTableAs':
+      return createTableAs(statement, context, parameters)
+    case 'insert':
+      return insert(statement, context, parameters)
 
     case 'createSchema':
       return createSchema(statement, context, parameters)

@@ -12,14 +12,14 @@ export type Row = readonly SqlValue[]
 export function listing(
   context: StatementContext,
   types: Readonly<Record<string, Type>>,
-  list: (signal: AbortSignal) => readonly Row[] | Promise<readonly Row[]>,
+  list: () => readonly Row[] | Promise<readonly Row[]>,
   like?: ast.LikeFilter,
 ): Result {
   const columns = Object.entries(types).map(([name, type]) => context.columns.create(name, type))
   return {
     columns: columns.map(({ name, type }) => ({ name, type })),
-    async plan(signal) {
-      const rows = (await list(signal)).map((row) => columns.map(({ type }, i) => literal(type, row[i])))
+    async plan() {
+      const rows = (await list()).map((row) => columns.map(({ type }, i) => literal(type, row[i])))
       const input: Plan = { kind: 'values', columns, rows }
       if (!like) return { plan: input, columns }
       const texts = like.escape === undefined ? [like.pattern] : [like.pattern, like.escape]

@@ -35,6 +35,18 @@ export interface CreateTable extends Located {
   readonly comment?: string
   readonly properties: readonly Property[]
 }
+export interface CreateTableAs extends Omit<CreateTable, 'kind' | 'columns'> {
+  readonly kind: 'createTableAs'
+  readonly columns?: readonly Identifier[]
+  readonly query: Query
+  readonly withData: boolean
+}
+export interface Insert extends Located {
+  readonly kind: 'insert'
+  readonly name: QualifiedName
+  readonly columns?: readonly Identifier[]
+  readonly query: Query
+}
 export interface DropSchema extends Located {
   readonly kind: 'dropSchema'
   readonly name: QualifiedName
@@ -186,6 +198,8 @@ export type Statement =
   | Query
   | CreateSchema
   | CreateTable
+  | CreateTableAs
+  | Insert
   | DropSchema
   | DropTable
   | Use

@@ -3,6 +3,7 @@ import type { ColumnDefinition, Property, Statement } from '../ast.js'
 import type { Cursor } from './cursor.js'
 import { identifier, label, qualifiedName, words } from './names.js'
 import { expression } from './operators.js'
+import { atQuery, query } from './queries.js'
 import { type } from './types.js'
 
 const MODIFIERS = words(
@@ -21,9 +22,27 @@ export function create(c: Cursor, position: Position): Statement {
     c.refuse('authorization')
     return { kind: 'createSchema', name, ifNotExists, properties: properties(c), position }
   }
-  if (atTableAs(c)) throw notSupported('CREATE TABLE AS', position)
+  if (atTableAs(c)) {
+    const columns = c.at('(') ? c.list(identifier) : undefined
+    const table = { name, ifNotExists, columns, comment: comment(c), properties: properties(c), position }
+    c.expect('as')
+    const source = query(c)
+    const withData = c.acceptOneOf('with data', 'with no data') !== 'with no data'
+    return { kind: 'createTableAs', ...table, query: source, withData }
+  }
   const columns = c.list(columnDefinition)
   return { kind: 'createTable', name, ifNotExists, columns, comment: comment(c), properties: properties(c), position }
+}
+
+export function insert(c: Cursor, position: Position): Statement {
+  c.refuse('overwrite', 'INSERT OVERWRITE')
+  c.expect('into')
+  const name = qualifiedName(c)
+  const columns = c.at('(') && !atQuery(c) ? c.list(identifier) : undefined
+  c.refuse('default values')
+  const source = query(c)
+  for (const phrase of ['on conflict', 'returning']) c.refuse(phrase)
+  return { kind: 'insert', name, columns, query: source, position }
 }
 
 export function drop(c: Cursor, position: Position): Statement {

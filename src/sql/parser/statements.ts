@@ -2,7 +2,7 @@ import { notSupported, type Position } from '../../errors/index.js'
 import type { Expression, ParsedStatement, Statement } from '../ast.js'
 import { checkDepth } from '../tree.js'
 import type { Cursor } from './cursor.js'
-import { create, drop } from './definitions.js'
+import { create, drop, insert } from './definitions.js'
 import { identifier, label, qualifiedName, words } from './names.js'
 import { expression } from './operators.js'
 import { atQuery, query } from './queries.js'
@@ -25,6 +25,7 @@ const STATEMENTS = new Map<string, (c: Cursor, position: Position) => Statement>
     end: commit,
     execute,
     explain,
+    insert,
     prepare,
     release,
     reset,
@@ -38,7 +39,7 @@ const STATEMENTS = new Map<string, (c: Cursor, position: Position) => Statement>
 )
 
 const UNSUPPORTED = words(`
-  alter analyze call checkpoint close cluster comment copy declare delete deny do fetch grant insert listen lock merge
+  alter analyze call checkpoint close cluster comment copy declare delete deny do fetch grant listen lock merge
   move msck notify refresh reindex revoke truncate unlisten unload update vacuum`)
 
 export function wholeStatement(c: Cursor): ParsedStatement {
