@@ -5,13 +5,13 @@ import { isIPv4, isIPv6 } from 'node:net'
  * then its length, which for IPv4 is at most 32.
  */
 
-export const IP_ADDRESS_BYTES = 16
+const IP_ADDRESS_BYTES = 16
 
 const IPV4_MARK = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff]
 const DOT = 0x2e
 const DIGIT_ZERO = 0x30
 
-export const isIpv4 = (address: Uint8Array): boolean => IPV4_MARK.every((byte, i) => address[i] === byte)
+const isIpv4 = (address: Uint8Array): boolean => IPV4_MARK.every((byte, i) => address[i] === byte)
 
 /** The longest that a prefix of this address can be. */
 export const addressBits = (address: Uint8Array): number => (isIpv4(address) ? 32 : 128)
@@ -67,20 +67,33 @@ export function formatIpAddress(address: Uint8Array): string {
   return `${groups.slice(0, longestEnd - longest).join(':')}::${groups.slice(longestEnd).join(':')}`
 }
 
-/** The bits of an address's byte that lie within its first `length`, counted in the address's own family. */
-export function prefixMask(address: Uint8Array, length: number): (index: number) => number {
-  const bits = length + 128 - addressBits(address)
-  return (index) => (0xff00 >> Math.max(0, Math.min(8, bits - 8 * index))) & 0xff
+/** The bits of an address's byte that lie within the first `bits` of all 128. */
+const maskOf = (index: number, bits: number) => (0xff00 >> Math.max(0, Math.min(8, bits - 8 * index))) & 0xff
+
+/** Whether two addresses agree in the first `bits` of all 128. */
+export function shareBits(a: Uint8Array, b: Uint8Array, bits: number): boolean {
+  for (let i = 0; 8 * i < bits; i++) if ((a[i] ^ b[i]) & maskOf(i, bits)) return false
+  return true
 }
+
+/** How many of all 128 bits the addresses in a prefix share. */
+export const fixedBits = (prefix: Uint8Array): number => prefix[IP_ADDRESS_BYTES] + 128 - addressBits(prefix)
 
 /** Undefined if the address's family has no such length. */
 export function ipPrefixOf(address: Uint8Array, length: number): Uint8Array | undefined {
   if (length < 0 || length > addressBits(address)) return undefined
-  const mask = prefixMask(address, length)
   const prefix = new Uint8Array(IP_ADDRESS_BYTES + 1)
-  for (let i = 0; i < IP_ADDRESS_BYTES; i++) prefix[i] = address[i] & mask(i)
+  const bits = length + 128 - addressBits(address)
+  for (let i = 0; i < IP_ADDRESS_BYTES; i++) prefix[i] = address[i] & maskOf(i, bits)
   prefix[IP_ADDRESS_BYTES] = length
   return prefix
+}
+
+export const lowestAddress = (prefix: Uint8Array): Uint8Array => prefix.slice(0, IP_ADDRESS_BYTES)
+
+export function highestAddress(prefix: Uint8Array): Uint8Array {
+  const bits = fixedBits(prefix)
+  return lowestAddress(prefix).map((byte, i) => byte | ~maskOf(i, bits))
 }
 
 export function parseIpPrefix(text: string): Uint8Array | undefined {

@@ -9,7 +9,7 @@ const FIVE_GROUPS = /^(?:[\da-f]+-){4}[\da-f]+$/i
 export function parseUuid(text: string): Uint8Array | undefined {
   if (text.length !== 36 || !FIVE_GROUPS.test(text)) return undefined
   const groups = text.split('-').map((group, i) => group.padStart(GROUP_DIGITS[i], '0').slice(-GROUP_DIGITS[i]))
-  return Buffer.from(groups.join(''), 'hex')
+  return new Uint8Array(Buffer.from(groups.join(''), 'hex'))
 }
 
 export function formatUuid(bytes: Uint8Array): string {

@@ -9,7 +9,7 @@ import { boxArguments, type CallSite, type Emit } from '../declare.js'
 
 export type BytesReader<Other = never> = (bytes: Uint8Array, start: number, end: number, other: Other) => SqlValue
 
-/** Appends its result to `out`. If it is declared nullable, it tells whether it has one. */
+/** Writes its result to `out`, which is empty. If it is declared nullable, it tells whether it has one. */
 export type BytesWriter<Other = never, Result = unknown> = (
   out: ByteBuffer,
   bytes: Uint8Array,
