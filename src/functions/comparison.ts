@@ -21,7 +21,8 @@ import {
 import { SqlError } from '../errors/index.js'
 import { BOOLEAN, isZoned, physicalOf, VARCHAR, type Type } from '../types/index.js'
 import { compareValues, sortedEntries, type SqlValue } from '../values/index.js'
-import { hidden, scalar, type Emit, type Scalar, type ScalarOverload } from './declare.js'
+import { hidden, scalar, type Emit, type Scalar } from './declare.js'
+import { invalidArgument } from './numeric.js'
 import { ANY, COMPARABLE, ORDERABLE, type Pattern } from './overloads.js'
 
 type Parts = readonly SqlValue[]
@@ -55,7 +56,7 @@ function equalParts(a: Parts, b: Parts, typeAt: (index: number) => Type): boolea
 }
 
 /** The order of `<` on boxed values, which fails if it comes to a NULL before it is decided. */
-function strictOrder(type: Type, a: SqlValue, b: SqlValue): number {
+export function strictOrder(type: Type, a: SqlValue, b: SqlValue): number {
   if (type.kind !== 'array' && type.kind !== 'row') return compareValues(type, a, b)
   const [left, right] = [a as Parts, b as Parts]
   for (let i = 0; i < Math.min(left.length, right.length); i++) {
@@ -83,19 +84,23 @@ function comparisonOperator(name: string, operand: Pattern, emit: Emit, acceptsN
   )
 }
 
+/** Of two values that are not NULL. The result may be, if they hold a NULL. */
+export function emitEquality(g: Emitter, type: Type, a: Value, comparison: '===' | '!==', b: Value): Value {
+  if (!isNested(type)) return booleanValue(g.constant(compare(g, a, comparison, b)))
+  const equal = g.constant(g.call(equalValues, g.bind(type), box(g, a), box(g, b)))
+  return onlyWhen(g, BOOLEAN, js`${equal} !== null`, () => booleanValue(relate(equal, comparison, TRUE)))
+}
+
 const equality = (name: string, comparison: '===' | '!==') =>
-  comparisonOperator(name, COMPARABLE, (g, [a, b], { args: [type] }) => {
-    if (!isNested(type)) return booleanValue(g.constant(compare(g, a, comparison, b)))
-    const equal = g.constant(g.call(equalValues, g.bind(type), box(g, a), box(g, b)))
-    return onlyWhen(g, BOOLEAN, js`${equal} !== null`, () => booleanValue(relate(equal, comparison, TRUE)))
-  })
+  comparisonOperator(name, COMPARABLE, (g, [a, b], { args: [type] }) => emitEquality(g, type, a, comparison, b))
 
 const ordering = (comparison: Comparison) =>
   comparisonOperator(comparison, ORDERABLE, (g, [a, b], { args: [type] }) =>
     booleanValue(g.constant(emitOrder(g, type, a, comparison, b))),
   )
 
-const isNan = (value: Value): Code<boolean> => (value.form === 'float' ? relate(value.code, '!==', value.code) : FALSE)
+export const isNan = (value: Value): Code<boolean> =>
+  value.form === 'float' ? relate(value.code, '!==', value.code) : FALSE
 
 const emitDistinct: Emit = (g, [a, b], { args: [type] }) => {
   if (isNested(type))
@@ -105,24 +110,33 @@ const emitDistinct: Emit = (g, [a, b], { args: [type] }) => {
   return booleanValue(g.constant(not(or(and(not(a.isNull), not(b.isNull), same), bothNull))))
 }
 
-/** Keeps the argument that wins every comparison. NaN loses to any number. */
-function extreme(comparison: '<' | '>'): ScalarOverload {
-  const better = (g: Emitter, type: Type, best: Value, next: Value): Value => {
-    const wins = or(emitOrder(g, type, next, comparison, best), isNan(best))
-    return choose(g, type, (give) =>
+/** Whether `next` replaces `best` in a search for the least or the greatest. NaN loses to any number. */
+export const beats = (g: Emitter, type: Type, next: Value, comparison: '<' | '>', best: Value): Code<boolean> =>
+  or(emitOrder(g, type, next, comparison, best), isNan(best))
+
+function emitExtreme(comparison: '<' | '>'): Emit {
+  const better = (g: Emitter, type: Type, best: Value, next: Value): Value =>
+    choose(g, type, (give) =>
       g.when(
-        wins,
+        beats(g, type, next, comparison, best),
         () => give(next),
         () => give(best),
       ),
     )
+  return (g, args, { returns }) => args.reduce((best, next) => better(g, returns, best, next))
+}
+
+function extremes(name: string, doc: string, comparison: '<' | '>'): Scalar[] {
+  const emit = emitExtreme(comparison)
+  const refusingNan: Emit = (g, args, site) => {
+    if (site.returns.kind === 'double')
+      g.when(or(...args.map(isNan)), () => g.throw(invalidArgument, g.bind(`Invalid argument to ${name}(): NaN`)))
+    return emit(g, args, site)
   }
-  return {
-    args: [ORDERABLE],
-    variadic: true,
-    returns: ORDERABLE,
-    emit: (g, args, { returns }) => args.reduce((best, next) => better(g, returns, best, next)),
-  }
+  return [
+    scalar(name, doc, { args: [ORDERABLE], variadic: true, returns: ORDERABLE, emit }),
+    hidden(`presto ${name}`, { args: [ORDERABLE], variadic: true, returns: ORDERABLE, emit: refusingNan }),
+  ]
 }
 
 export const COMPARISONS = [
@@ -137,6 +151,6 @@ export const COMPARISONS = [
     emit: (_, [a]) => booleanValue(a.isNull ?? FALSE),
   }),
   hidden('not', { args: [BOOLEAN], returns: BOOLEAN, emit: (_, [a]) => booleanValue(not(asBoolean(a).code)) }),
-  scalar('greatest', 'The largest of the values; NULL if any is.', extreme('>')),
-  scalar('least', 'The smallest of the values; NULL if any is.', extreme('<')),
+  ...extremes('greatest', 'The largest of the values; NULL if any is.', '>'),
+  ...extremes('least', 'The smallest of the values; NULL if any is.', '<'),
 ]

@@ -9,6 +9,7 @@ import {
   isInteger,
   isOrderable,
   mapOf,
+  rowOf,
   sameType,
   timestamp,
   TINYINT,
@@ -76,6 +77,13 @@ const ofKind = (narrowest: Type) => (arg: Type) =>
 
 const anyValue = (arg: Type) => (arg.kind === 'function' ? undefined : arg)
 
+/** Variables for a signature that needs more than those below. */
+export const anyVariable = (text: string): Pattern => variable(text, anyValue)
+export const comparableVariable = (text: string): Pattern =>
+  variable(text, (arg) => (isComparable(arg) ? arg : undefined))
+export const orderableVariable = (text: string): Pattern =>
+  variable(text, (arg) => (isOrderable(arg) ? arg : undefined))
+
 export const ANY = family('any', anyValue)
 export const ANY_DECIMAL = family('decimal(p,s)', (arg) => (arg.kind === 'unknown' ? decimal(1, 0) : asDecimal(arg)))
 export const ANY_VARCHAR = family('varchar(x)', ofKind(varchar(0)))
@@ -84,11 +92,11 @@ export const ANY_CHAR = family('char(x)', (arg) =>
 )
 export const ANY_TIMESTAMP = family('timestamp(p)', ofKind(timestamp(0)))
 
-export const T = variable('T', anyValue)
-export const V = variable('V', anyValue)
-export const U = variable('U', anyValue)
-export const COMPARABLE = variable('K', (arg) => (isComparable(arg) ? arg : undefined))
-export const ORDERABLE = variable('E', (arg) => (isOrderable(arg) ? arg : undefined))
+export const T = anyVariable('T')
+export const V = anyVariable('V')
+export const U = anyVariable('U')
+export const COMPARABLE = comparableVariable('K')
+export const ORDERABLE = orderableVariable('E')
 /** Tinyint, smallint, integer or bigint. */
 export const INTEGRAL = variable('integral', (arg) => (isInteger(arg) ? arg : ofKind(TINYINT)(arg)))
 export const ONE_TIMESTAMP = variable('timestamp(p)', ofKind(timestamp(0)))
@@ -115,6 +123,20 @@ export function mapPattern(key: Pattern, value: Pattern): Pattern {
       return keys && values && mapOf(keys, values)
     },
     derive: (args, bindings) => mapOf(key.derive(args, bindings), value.derive(args, bindings)),
+  }
+}
+
+/** An argument keeps the names of its fields, and a result has none. */
+export function rowPattern(...fields: readonly Pattern[]): Pattern {
+  return {
+    text: `row(${fields.map(textOf).join(',')})`,
+    accept(arg, bindings) {
+      const row = arg.kind === 'unknown' ? rowOf(fields.map(() => ({ type: arg }))) : arg
+      if (row.kind !== 'row' || row.fields.length !== fields.length) return undefined
+      const types = fields.map((field, i) => field.accept(row.fields[i].type, bindings))
+      return types.every((type) => !!type) ? rowOf(types.map((type, i) => ({ ...row.fields[i], type }))) : undefined
+    },
+    derive: (args, bindings) => rowOf(fields.map((field) => ({ type: field.derive(args, bindings) }))),
   }
 }
 

@@ -1,147 +1,156 @@
 import {
   box,
+  isTrue,
   js,
   literalValue,
   narrowValue,
+  not,
+  notNull,
   onlyWhen,
-  unbox,
+  ZERO,
   type Code,
   type Emitter,
   type Value,
 } from '../../codegen/index.js'
-import { BIGINT, childTypes, mapOf, typeName, UNKNOWN, VARCHAR, type MapType, type Type } from '../../types/index.js'
-import { compareValues, formatValue, type SqlValue } from '../../values/index.js'
-import { equalValues } from '../comparison.js'
-import { hidden, scalar, type CallSite, type Emit, type ScalarOverload } from '../declare.js'
+import { BIGINT, typeName, VARCHAR, type Type } from '../../types/index.js'
+import { formatValue, type SqlValue } from '../../values/index.js'
+import { emitEquality } from '../comparison.js'
+import { hidden, scalar, type Emit, type ScalarOverload } from '../declare.js'
 import { invalidArgument, toNumber } from '../numeric.js'
-import { ANY, arrayPattern, COMPARABLE, mapPattern, T, V } from '../overloads.js'
+import { ANY, COMPARABLE, T, V } from '../overloads.js'
+import { ARRAY, elementsOf, holdsNull, KEYS, MAP, VALUES, type Elements, type Items } from './lists.js'
+import { identityOf, ValueSet } from './value-set.js'
 
-type Items = readonly SqlValue[]
+/** Reading one element, or one key's value. */
 
-const ARRAY = arrayPattern(T)
-const MAP = mapPattern(COMPARABLE, V)
+const emitCardinality: Emit = (g, args, site) => narrowValue(BIGINT, elementsOf(g, args, site).length, 31)
 
-/** An array or a map, read where it lies. */
-interface List {
-  readonly length: Code<number>
-  /** An array's element, counted from 0. */
-  at(index: Code<number>): Value
-}
-
-function listOf(g: Emitter, value: Value, type: Type): List {
-  if (value.form === 'nested') {
-    const { start, end } = value.vector.range(value.index)
-    return {
-      length: g.constant(js`${end} - ${start}`),
-      at: (i) => value.vector.child(0).load(g.constant(js`${start} + ${i}`)),
-    }
-  }
-  const items = box(g, value)
-  const [elementType] = childTypes(type)
-  const at = (i: Code<number>) => {
-    const element = g.constant(js<SqlValue>`${items}[${i}]`)
-    return onlyWhen(g, elementType, js`${element} !== null`, () => unbox(g, elementType, element))
-  }
-  return { length: js`${items}.length`, at }
-}
-
-const emitCardinality: Emit = (g, [list], site) => narrowValue(BIGINT, listOf(g, list, site.args[0]).length, 31)
-
-function badSubscript(position: number, length: number) {
+export function badSubscript(position: number, length: number) {
   if (position === 0) return invalidArgument('SQL array indices start at 1')
   if (position < 0) return invalidArgument(`Array subscript is negative: ${position}`)
   return invalidArgument(`Array subscript must be less than or equal to array length: ${position} > ${length}`)
 }
 
-/** `locate` turns a position into an index from 0, or emits a throw. An index outside the array gives NULL. */
-function arrayLookup(
-  locate: (g: Emitter, position: Code<number>, length: Code<number>) => Code<number>,
-): ScalarOverload {
+/** Turns a position into an index from 0, which may lie outside the array, or emits a throw. */
+type Locate = (g: Emitter, position: Code<number>, length: Code<number>) => Code<number>
+
+const fromStart: Locate = (g, position, length) => {
+  g.when(js`${position} < 1 || ${position} > ${length}`, () => g.throw(badSubscript, position, length))
+  return js`${position} - 1`
+}
+
+export const fromEitherEnd: Locate = (g, position, length) => {
+  g.when(js`${position} === 0`, () => g.throw(badSubscript, position, length))
+  return js`${position} < 0 ? ${length} + ${position} : ${position} - 1`
+}
+
+function arrayLookup(locate: Locate): ScalarOverload {
   return {
     args: [ARRAY, BIGINT],
     returns: T,
-    emit(g, [array, position], { args, returns }) {
-      const list = listOf(g, array, args[0])
-      const index = g.constant(locate(g, toNumber(g, position), list.length))
-      return onlyWhen(g, returns, js`${index} >= 0 && ${index} < ${list.length}`, () => list.at(index))
+    emit(g, args, site) {
+      const list = elementsOf(g, args, site)
+      const index = g.constant(locate(g, toNumber(g, args[1]), list.length))
+      return onlyWhen(g, site.returns, js`${index} >= 0 && ${index} < ${list.length}`, () => list.at(index))
     },
   }
 }
 
-const ARRAY_SUBSCRIPT = arrayLookup((g, position, length) => {
-  g.when(js`${position} < 1 || ${position} > ${length}`, () => g.throw(badSubscript, position, length))
-  return js`${position} - 1`
-})
+const LARGE_MAP = 32
+const SCANS_BEFORE_HASHING = 4
 
-const ARRAY_ELEMENT_AT = arrayLookup((g, position, length) => {
-  g.when(js`${position} === 0`, () => g.throw(badSubscript, position, length))
-  return js`${position} < 0 ? ${length} + ${position} : ${position} - 1`
-})
+/** The keys of a large map that is searched again and again, as a literal is, or a column from within a lambda. */
+class HashedKeys {
+  #map: unknown
+  #searches = 0
+  keys: ValueSet | undefined
 
-function mapLookup(whenAbsent: (keyType: Type, key: SqlValue) => null): ScalarOverload {
+  constructor(private readonly type: Type) {}
+
+  /** `map` is anything that tells one map from the next. */
+  isWorthwhile(map: unknown): boolean {
+    if (map !== this.#map) this.moveTo(map)
+    return ++this.#searches > SCANS_BEFORE_HASHING
+  }
+
+  moveTo(map: unknown): void {
+    this.#map = map
+    this.#searches = 0
+    this.keys = undefined
+  }
+
+  start(): void {
+    this.keys = new ValueSet(identityOf(this.type))
+  }
+
+  /** By `=`, which nothing with a NULL in it satisfies, nor NaN. */
+  indexOf(key: SqlValue): number {
+    return key !== key || holdsNull(key) ? -1 : this.keys!.numberOf(key)
+  }
+}
+
+/** The index of the key's entry, or -1. */
+function findKey(g: Emitter, map: Value, entries: Elements, key: Value, keyType: Type): Code<number> {
+  const hashedKeys = new HashedKeys(keyType)
+  // A row's number stands for a map only as long as the vector stays.
+  if (map.form === 'nested') g.beforeEachRun(() => hashedKeys.moveTo(undefined))
+  const hashed = g.bind(hashedKeys)
+  const found = g.variable(js`-1`)
+  const lookUp = () => {
+    g.when(js`${hashed}.keys === undefined`, () => {
+      g.run(js`${hashed}.start()`)
+      g.forRange(ZERO, entries.length, (i) => g.run(js`${hashed}.keys.intern(${entries.boxedAt(i, KEYS)})`))
+    })
+    g.set(found, js`${hashed}.indexOf(${box(g, key)})`)
+  }
+  const scan = (exit: () => void) =>
+    g.forRange(ZERO, entries.length, (i) =>
+      g.when(isTrue(emitEquality(g, keyType, notNull(entries.at(i, KEYS)), '===', key)), () => {
+        g.set(found, i)
+        exit()
+      }),
+    )
+  const which = map.form === 'nested' ? map.index : box(g, map)
+  g.when(js`${entries.length} > ${LARGE_MAP} && ${hashed}.isWorthwhile(${which})`, lookUp, () => g.block(scan))
+  return found
+}
+
+const absentKey = (type: Type, key: SqlValue) => invalidArgument(`Key not present in map: ${formatValue(type, key)}`)
+
+function mapLookup(whenAbsent: 'null' | 'error'): ScalarOverload {
   return {
     args: [MAP, COMPARABLE],
     returns: V,
-    nullable: true,
-    prepare:
-      ({ args: [, keyType] }) =>
-      (entries: readonly Items[], key: SqlValue) => {
-        const entry = entries.find(([candidate]) => equalValues(keyType, candidate, key))
-        return entry ? entry[1] : whenAbsent(keyType, key)
-      },
+    emit(g, args, site) {
+      const [[map, key], [, keyType]] = [args, site.args]
+      const entries = elementsOf(g, args, site)
+      const index = findKey(g, map, entries, key, keyType)
+      const isPresent = js<boolean>`${index} >= 0`
+      if (whenAbsent === 'null') return onlyWhen(g, site.returns, isPresent, () => entries.at(index, VALUES))
+      g.when(not(isPresent), () => g.throw(absentKey, g.bind(keyType), box(g, key)))
+      return entries.at(index, VALUES)
+    },
   }
 }
-
-const MAP_ELEMENT_AT = mapLookup(() => null)
-
-const MAP_SUBSCRIPT = mapLookup((keyType, key) => {
-  throw invalidArgument(`Key not present in map: ${formatValue(keyType, key)}`)
-})
 
 /** A key that occurs twice, if any does. */
 export function repeatedKey(type: Type, keys: Items): SqlValue | undefined {
-  const sorted = keys.toSorted((a, b) => compareValues(type, a, b))
-  return sorted.find((key, i) => i > 0 && equalValues(type, sorted[i - 1], key))
+  const seen = new ValueSet(identityOf(type))
+  return keys.find((key) => !seen.add(key))
 }
 
-const holdsNull = (value: SqlValue): boolean => value === null || (Array.isArray(value) && value.some(holdsNull))
-
-function prepareMap(site: CallSite) {
-  const keyType = (site.returns as MapType).key
-  return (keys: Items, values: Items) => {
-    if (keys.length !== values.length) throw invalidArgument('Key and value arrays must be the same length')
-    if (holdsNull(keys)) throw invalidArgument('map key cannot be null or hold a null')
-    const repeated = repeatedKey(keyType, keys)
-    if (repeated !== undefined)
-      throw invalidArgument(`Duplicate map keys (${formatValue(keyType, repeated)}) are not allowed`)
-    return keys.map((key, i) => [key, values[i]])
-  }
-}
-
-export const ARRAY_CONCATENATIONS: ScalarOverload[] = [
-  { args: [ARRAY, ARRAY], variadic: true, returns: ARRAY, impl: (...arrays: Items[]) => arrays.flat() },
-  { args: [ARRAY, T], returns: ARRAY, impl: (array: Items, last: SqlValue) => [...array, last] },
-  { args: [T, ARRAY], returns: ARRAY, impl: (first: SqlValue, array: Items) => [first, ...array] },
-]
-
-export const COLLECTIONS = [
-  hidden('[]', ARRAY_SUBSCRIPT, MAP_SUBSCRIPT),
+export const ACCESS = [
+  hidden('[]', arrayLookup(fromStart), mapLookup('error')),
   scalar(
     'element_at',
     'The element at a position, from the end if negative, or the value for a key; NULL if there is none.',
-    ARRAY_ELEMENT_AT,
-    MAP_ELEMENT_AT,
+    arrayLookup(fromEitherEnd),
+    mapLookup('null'),
   ),
   scalar(
     'cardinality',
     'How many elements an array has, or entries a map.',
     ...[ARRAY, MAP].map((type) => ({ args: [type], returns: BIGINT, emit: emitCardinality })),
-  ),
-  scalar(
-    'map',
-    'A map of the given keys and values.',
-    { args: [], returns: mapOf(UNKNOWN, UNKNOWN), impl: () => [] },
-    { args: [arrayPattern(COMPARABLE), arrayPattern(V)], returns: MAP, prepare: prepareMap },
   ),
   scalar('typeof', 'The name of the type of an expression.', {
     args: [ANY],

@@ -1,4 +1,22 @@
 import type { Scalar } from '../declare.js'
-import { COLLECTIONS } from './access.js'
+import { ACCESS } from './access.js'
+import { JOINS } from './join.js'
+import { LAMBDAS } from './lambdas.js'
+import { MAPS } from './maps.js'
+import { ORDERING } from './ordering.js'
+import { SEARCHES } from './search.js'
+import { SETS } from './sets.js'
+import { SHAPES } from './shapes.js'
+import { SUMS } from './sums.js'
 
-export const COLLECTION_FUNCTIONS: readonly Scalar[] = [...COLLECTIONS]
+export const COLLECTION_FUNCTIONS: readonly Scalar[] = [
+  ...ACCESS,
+  ...JOINS,
+  ...LAMBDAS,
+  ...MAPS,
+  ...ORDERING,
+  ...SEARCHES,
+  ...SETS,
+  ...SHAPES,
+  ...SUMS,
+]
