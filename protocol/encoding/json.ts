@@ -18,6 +18,8 @@ export interface JsonStyle {
   /** The text of a number, a varbinary or a time, ready to stand in quotes. */
   text(type: Type): Format
   readonly quotesDecimals: boolean
+  /** Whether a value of type json becomes a string, rather than a part of the document. */
+  readonly quotesJson: boolean
   /** With this a row is an object, and without it an array. */
   fieldName?(type: RowType, index: number): string
 }
@@ -40,6 +42,8 @@ export function jsonFormat(type: Type, style: JsonStyle): Format {
     case 'varchar':
     case 'char':
       return quoted(stringFormat(type, JSON_ESCAPES))
+    case 'json':
+      return style.quotesJson ? quoted(stringFormat(type, JSON_ESCAPES)) : stringFormat(type)
     case 'array':
       return arrayFormat(jsonFormat(type.element, style))
     case 'map':

@@ -1,32 +1,10 @@
-import { LIMB, type ByteBuffer } from '../../src/values/index.js'
+import { LIMB, writeDigits, type ByteBuffer } from '../../src/values/index.js'
 import type { FloatVector } from '../../src/vector/index.js'
 import { code, type ExactVector, type Format, type Writer } from './format.js'
 
 export const ZERO = code('0')
 export const MINUS = code('-')
 export const POINT = code('.')
-
-const POWERS = Array.from({ length: 17 }, (_, digits) => Number(10n ** BigInt(digits)))
-
-/** A safe integer that is not negative, after as many zeros as make `minDigits`. */
-export function writeDigits(out: ByteBuffer, value: number, minDigits: number): void {
-  if (value > 0x7fffffff) {
-    const high = Math.floor(value / 1e9)
-    writeDigits(out, high, minDigits - 9)
-    return writeDigits(out, value - high * 1e9, 9)
-  }
-  let count = 1
-  while (value >= POWERS[count]) count++
-  if (count < minDigits) count = minDigits
-  out.reserve(count)
-  const { bytes, length } = out
-  for (let at = length + count - 1, rest = value | 0; at >= length; at--) {
-    const tens = (rest / 10) | 0
-    bytes[at] = ZERO + rest - 10 * tens
-    rest = tens
-  }
-  out.length += count
-}
 
 /** Puts a point before the last `scale` bytes. */
 function insertPoint(out: ByteBuffer, scale: number): void {
@@ -101,6 +79,7 @@ export function decimalFormat(scale: number): Format {
 }
 
 const SHORT_SCALE = 6
+const SHORT_UNIT = 1e6
 
 export interface FloatStyle {
   /** The fewest digits after the point. */
@@ -120,8 +99,8 @@ export function floatFormat(kind: 'real' | 'double', { fractionDigits, spell }: 
     return (out, row) => {
       const value = values[row]
       const size = Math.abs(value)
-      const unscaled = Math.round(size * POWERS[SHORT_SCALE])
-      const isShort = size >= 1e-3 && size < 1e6 && unscaled / POWERS[SHORT_SCALE] === size
+      const unscaled = Math.round(size * SHORT_UNIT)
+      const isShort = size >= 1e-3 && size < 1e6 && unscaled / SHORT_UNIT === size
       if (!isShort) return out.appendText(spell(value, kind))
       if (value < 0) out.appendByte(MINUS)
       writeDigits(out, unscaled, SHORT_SCALE + 1)

@@ -83,3 +83,11 @@ export function varbinaryFormat(encoding: 'base64' | 'hex', prefix = ''): Format
     return (out, row) => out.appendText(prefix + buffer.toString(encoding, offsets[row], offsets[row + 1]))
   }
 }
+
+/** A format for a type that is held as bytes, from how to spell one value. */
+export function spelledFormat(spell: (bytes: Uint8Array) => string): Format {
+  return (vector) => {
+    const { bytes, offsets } = vector as BytesVector
+    return (out, row) => out.appendText(spell(bytes.subarray(offsets[row], offsets[row + 1])))
+  }
+}

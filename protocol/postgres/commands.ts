@@ -7,6 +7,7 @@ import { PgError } from './errors.js'
 import type { Bind, Command, FormatCodes, Parse, Target } from './frontend.js'
 import { Portal } from './portal.js'
 import { describeRows, PreparedStatement } from './statement.js'
+import { zoneOf } from './time-zone.js'
 import type { Wire } from './wire.js'
 
 /** The name of the statement, and of the portal, that the next one replaces. */
@@ -99,7 +100,7 @@ export class Commands {
     if (name === UNNAMED) this.closePortal(name)
     if (this.bindings.has(name)) throw new PgError('42P03', `cursor "${name}" already exists`)
     const { statement } = prepared
-    const parameters = prepared.bind(command)
+    const parameters = prepared.bind(command, zoneOf(this.session))
     const portal =
       statement &&
       new Portal(this.session, { statement, parameters, formats, onStart: (columns) => prepared.checkColumns(columns) })

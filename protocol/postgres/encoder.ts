@@ -1,5 +1,6 @@
 import type { Encoding, ResultPage, RowEncoder } from '../../src/spi/index.js'
 import type { Type } from '../../src/types/index.js'
+import { zoneOfKey } from '../../src/values/index.js'
 import { code, rowEncoder } from '../encoding/format.js'
 import { isBinary, type FormatCodes } from './frontend.js'
 import { binaryFormat, putInt32, skipInt32, writeField, writeInt16 } from './values/binary-output.js'
@@ -7,11 +8,18 @@ import { textFormat } from './values/text-output.js'
 
 const DATA_ROW = code('D')
 
-export const dataRowEncoding = (formats: FormatCodes): Encoding => ({ module: import.meta.url, options: formats })
+interface Options {
+  readonly formats: FormatCodes
+  /** The key of the session's time zone. */
+  readonly zoneKey: number
+}
+
+export const dataRowEncoding = (options: Options): Encoding => ({ module: import.meta.url, options })
 
 /** Each row is a whole DataRow message, so that pages go to the socket as they are. */
 export function createEncoder(types: readonly Type[], options: unknown): RowEncoder {
-  const formats = types.map((type, i) => (isBinary(options as FormatCodes, i) ? binaryFormat(type) : textFormat(type)))
+  const { formats: codes, zoneKey } = options as Options
+  const formats = types.map((type, i) => (isBinary(codes, i) ? binaryFormat : textFormat)(type, zoneOfKey(zoneKey)))
   return rowEncoder(formats, (out, columns, row) => {
     out.appendByte(DATA_ROW)
     const lengthAt = skipInt32(out)

@@ -1,6 +1,7 @@
 import { Field } from 'pg-protocol/dist/messages.js'
 import type { Description, Parameter, ResultColumn, Session, Statement } from '../../src/session/index.js'
 import type { Type } from '../../src/types/index.js'
+import type { TimeZone } from '../../src/values/index.js'
 import { checkStatementSize } from '../statement-size.js'
 import { NO_DATA, parameterDescription, rowDescription } from './backend.js'
 import { PgError, protocolViolation } from './errors.js'
@@ -59,7 +60,7 @@ export class PreparedStatement {
   private readonly modifierOf = (type: Type): number =>
     isNumeric(type) && this.parameters.some((parameter) => isNumeric(parameter.type)) ? NO_MODIFIER : modifierOf(type)
 
-  bind({ statement: name, values, parameterFormats, resultFormats }: Bind): Parameter[] {
+  bind({ statement: name, values, parameterFormats, resultFormats }: Bind, zone: TimeZone): Parameter[] {
     const { parameters, columns } = this
     if (!fitsCount(parameterFormats, values.length)) {
       throw protocolViolation(
@@ -76,7 +77,7 @@ export class PreparedStatement {
         `bind message has ${resultFormats.length} result formats but query has ${columns.length} columns`,
       )
     }
-    return values.map((bytes, i) => readParameter(parameters[i].type, bytes, isBinary(parameterFormats, i)))
+    return values.map((bytes, i) => readParameter(parameters[i].type, bytes, isBinary(parameterFormats, i), zone))
   }
 
   /** A table may have changed since Parse, and the client would decode the new rows by the old types. */

@@ -21,6 +21,11 @@ describe('Presto columns', () => {
     })
   })
 
+  it('puts a precision before the time zone, for clients that know of precisions', () => {
+    expect(describeType(t.zonedTime(1), 'trino', true).type).to.equal('time(1) with time zone')
+    expect(describeType(t.zonedTime(1), 'trino').type).to.equal('time with time zone')
+  })
+
   it("writes Presto's signatures", () => {
     const bare = { typeArguments: [], literalArguments: [], arguments: [] }
     const integer = { ...bare, rawType: 'integer' }

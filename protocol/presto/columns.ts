@@ -20,7 +20,10 @@ function numbersOf(type: Type, { knowsPrecision }: Reader): number[] {
     case 'varchar':
     case 'char':
       return [type.length ?? UNBOUNDED]
+    case 'time':
+    case 'time with time zone':
     case 'timestamp':
+    case 'timestamp with time zone':
       return knowsPrecision ? [type.precision] : []
     default:
       return []
@@ -39,7 +42,8 @@ function spell(type: Type, reader: Reader): string {
           ...numbersOf(type, reader).filter((number) => number !== UNBOUNDED),
           ...childTypes(type).map((child) => spell(child, reader)),
         ]
-  return args.length ? `${type.kind}(${args.join(isTrino ? ', ' : ',')})` : type.kind
+  // A precision comes before `with time zone`.
+  return args.length ? type.kind.replace(/^\w+/, (word) => `${word}(${args.join(isTrino ? ', ' : ',')})`) : type.kind
 }
 
 function spellField({ name, type }: RowField, reader: Reader): string {

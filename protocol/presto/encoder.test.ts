@@ -1,12 +1,12 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
 import * as t from '../../src/types/index.js'
-import { exact, formatValue } from '../../src/values/index.js'
+import { exact, formatValue, parseValue, timeOfTimestamp, zoned, zoneKeyOf } from '../../src/values/index.js'
 import { batchOf, constantOf, slice, vectorOf } from '../../src/vector/index.js'
 import { createEncoder } from './encoder.js'
 
-function encodeBatch(types, batch, knowsPrecision = true) {
-  const bytes = createEncoder(types, { knowsPrecision }).encode(batch)
+function encodeBatch(types, batch, knowsPrecision = true, typeFlavor = 'trino') {
+  const bytes = createEncoder(types, { knowsPrecision, typeFlavor }).encode(batch)
   return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
 }
 
@@ -18,6 +18,11 @@ const wholeNumbers = (bits) =>
     const limit = 2n ** BigInt(size)
     return fc.array(fc.bigInt({ min: -limit, max: limit - 1n }).map(exact))
   })
+
+const timesOfDay = (precision) => wholeNumbers(60).map((all) => all.map((ticks) => timeOfTimestamp(ticks, precision)))
+
+const inZones = (arrays, ...names) =>
+  fc.tuple(arrays, fc.constantFrom(...names)).map(([all, name]) => all.map((ticks) => zoned(ticks, zoneKeyOf(name))))
 
 const shortDecimals = fc.tuple(fc.integer(), fc.nat(10)).map(([digits, scale]) => digits / 10 ** scale)
 
@@ -33,6 +38,11 @@ describe('Presto encoder', () => {
     [t.timestamp(0), wholeNumbers(40), JSON.stringify],
     [t.timestamp(6), wholeNumbers(63), JSON.stringify],
     [t.timestamp(12), wholeNumbers(80), JSON.stringify],
+    [t.zonedTimestamp(0), inZones(wholeNumbers(40), 'UTC', '-03:30', 'US/Pacific'), JSON.stringify],
+    [t.zonedTimestamp(3), inZones(wholeNumbers(50), 'UTC', 'Asia/Kolkata'), JSON.stringify],
+    [t.zonedTimestamp(12), inZones(wholeNumbers(80), '+14:00', 'Europe/Berlin'), JSON.stringify],
+    [t.time(2), timesOfDay(2), JSON.stringify],
+    [t.zonedTime(12), inZones(timesOfDay(12), 'UTC', '-08:00', '+05:45'), JSON.stringify],
     [t.VARCHAR, fc.array(fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: 'binary-ascii' }))), JSON.stringify],
     [t.char(5), fc.array(fc.string({ unit: fc.constantFrom('a', '"', '😀'), maxLength: 5 })), JSON.stringify],
   ]
@@ -53,6 +63,9 @@ describe('Presto encoder', () => {
       [t.BOOLEAN, true, 'true'],
       [t.DOUBLE, -Infinity, '"-Infinity"'],
       [t.VARBINARY, Uint8Array.of(255), '"/w=="'],
+      [t.arrayOf(t.JSON_TYPE), ['{"a":1}'], '["{\\"a\\":1}"]'],
+      [t.HYPER_LOG_LOG, Uint8Array.of(2, 12), '"Agw="'],
+      [t.IPADDRESS, parseValue(t.IPADDRESS, '0::1'), '"::1"'],
       [t.INTERVAL_YEAR_TO_MONTH, -14, '"-1-2"'],
       [t.INTERVAL_DAY_TO_SECOND, 259_200_000, '"3 00:00:00.000"'],
       [t.mapOf(t.DOUBLE, t.REAL), [[1.5, Math.fround(1.1)], [NaN, null]], '{"1.5":1.1,"NaN":null}'],
@@ -66,6 +79,12 @@ describe('Presto encoder', () => {
     const types = [t.timestamp(0), t.timestamp(4)]
     const json = encodeBatch(types, batchOf(types, [[1, 19_996]]), false)
     expect(json).to.equal('["1970-01-01 00:00:01.000","1970-01-01 00:00:02.000"],')
+  })
+
+  it("names the zone of a time for Presto's clients, and rounds it past midnight", () => {
+    const type = t.zonedTime(4)
+    const batch = batchOf([type], [[parseValue(type, '23:59:59.9995+00:00')]])
+    expect(encodeBatch([type], batch, false, 'presto')).to.equal('["00:00:00.000 UTC"],')
   })
 
   it('reads constants, dictionaries and slices', () => {

@@ -1,24 +1,32 @@
 import type { Encoding, RowEncoder } from '../../src/spi/index.js'
 import type { Type } from '../../src/types/index.js'
-import { formatDate, formatDouble, formatReal, formatTimestamp, formatValue } from '../../src/values/index.js'
+import {
+  formatDate,
+  formatDouble,
+  formatOffset,
+  formatReal,
+  formatTimestamp,
+  formatValue,
+} from '../../src/values/index.js'
 import { exactFormat, rowEncoder, type Format } from '../encoding/format.js'
 import { COMMA, jsonFormat, writeTuple } from '../encoding/json.js'
 import { decimalFormat, floatFormat, type FloatStyle } from '../encoding/numbers.js'
-import { varbinaryFormat } from '../encoding/strings.js'
-import { dateFormat, timestampFormat } from '../encoding/times.js'
+import { spelledFormat, varbinaryFormat } from '../encoding/strings.js'
+import { clockFormat, dateFormat } from '../encoding/times.js'
 
 interface Options {
-  /** Without this, timestamps are rounded to milliseconds. */
+  /** Without this, times and timestamps are rounded to milliseconds. */
   readonly knowsPrecision: boolean
+  readonly typeFlavor: 'presto' | 'trino'
 }
 
-export function jsonEncoding({ knowsPrecision }: Options): Encoding {
-  return { module: import.meta.url, options: { knowsPrecision } satisfies Options }
+export function jsonEncoding({ knowsPrecision, typeFlavor }: Options): Encoding {
+  return { module: import.meta.url, options: { knowsPrecision, typeFlavor } satisfies Options }
 }
 
 /** Each row is a JSON array and a comma, so that pages join end to end. */
 export function createEncoder(types: readonly Type[], options: unknown): RowEncoder {
-  const style = { text: (type: Type) => textFormat(type, options as Options), quotesDecimals: true }
+  const style = { text: (type: Type) => textFormat(type, options as Options), quotesDecimals: true, quotesJson: true }
   const formats = types.map((type) => jsonFormat(type, style))
   return rowEncoder(formats, (out, columns, row) => {
     writeTuple(out, columns, row)
@@ -39,7 +47,7 @@ const JAVA_FLOATS: FloatStyle = {
   spell: (value, kind) => (kind === 'real' ? formatReal(value) : formatDouble(value)),
 }
 
-function textFormat(type: Type, { knowsPrecision }: Options): Format {
+function textFormat(type: Type, { knowsPrecision, typeFlavor }: Options): Format {
   switch (type.kind) {
     case 'tinyint':
     case 'smallint':
@@ -51,13 +59,27 @@ function textFormat(type: Type, { knowsPrecision }: Options): Format {
     case 'real':
     case 'double':
       return floatFormat(type.kind, JAVA_FLOATS)
+    case 'uuid':
+    case 'ipaddress':
+    case 'ipprefix':
+    case 'Geometry':
+      return spelledFormat((bytes) => formatValue(type, bytes))
     case 'varbinary':
+    case 'HyperLogLog':
       return varbinaryFormat('base64')
     case 'date':
       return dateFormat(formatDate)
-    case 'timestamp': {
-      const precision = knowsPrecision ? type.precision : 3
-      return timestampFormat(type.precision, { precision, trimsZeros: false, spell: formatTimestamp })
+    case 'time':
+    case 'time with time zone':
+    case 'timestamp':
+    case 'timestamp with time zone': {
+      const namesZone = type.kind === 'timestamp with time zone' || typeFlavor === 'presto'
+      return clockFormat(type, {
+        precision: knowsPrecision ? type.precision : 3,
+        trimsZeros: false,
+        suffix: (zone, offset) => (namesZone ? ` ${zone.name}` : formatOffset(offset)),
+        spell: (ticks, precision, suffix) => formatTimestamp(ticks, precision) + suffix,
+      })
     }
     default:
       return exactFormat((out, value) => out.appendText(formatValue(type, value)))

@@ -11,7 +11,7 @@ export const MILLIS_PER_MINUTE = 60_000
 export const MILLIS_PER_HOUR = 3_600_000
 export const MILLIS_PER_DAY = 86_400_000
 
-/** How far from 1970 a timestamp may lie, so that its milliseconds are exact in a double: some 140,000 years. */
+/** How far from 1970 a computed timestamp may lie, so that its milliseconds are exact in a double: some 140,000 years. */
 export const MAX_TIMESTAMP_MILLIS = 2 ** 52
 /** With a zone, half as far, as in Presto. */
 export const MAX_ZONED_MILLIS = 2 ** 51

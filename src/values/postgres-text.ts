@@ -2,7 +2,9 @@ import { absExact, divideExact, remainderExact } from './arithmetic.js'
 import { dayOfMonth, dayOfTimestamp, MILLIS_PER_DAY, monthOf, timeOfTimestamp, yearOf } from './calendar.js'
 import { shortestReal } from './number-text.js'
 import { formatTimeOfDay } from './time-text.js'
+import { findZone, formatOffset, zoneAtOffset, type TimeZone } from './time-zone.js'
 import type { Exact } from './value.js'
+import { localTicks, localTime, millisOfTicks, ticksInUtc, zoneOfValue } from './zoned.js'
 
 /** The values that PostgreSQL writes otherwise than Presto does, as it writes them with its default settings. */
 
@@ -22,16 +24,39 @@ export function formatPostgresDate(days: number, time = ''): string {
   return date + time + (year > 0 ? '' : ' BC')
 }
 
-function shortestTime(ticks: Exact, precision: number): string {
+export function formatPostgresTime(ticks: Exact, precision: number): string {
   const time = formatTimeOfDay(ticks, precision)
   return precision === 0 ? time : time.replace(/\.?0*$/, '')
 }
 
-export function formatPostgresTimestamp(ticks: Exact, precision: number): string {
-  return formatPostgresDate(
-    dayOfTimestamp(ticks, precision),
-    ` ${shortestTime(timeOfTimestamp(ticks, precision), precision)}`,
-  )
+export function formatPostgresTimestamp(ticks: Exact, precision: number, offset = ''): string {
+  const time = formatPostgresTime(timeOfTimestamp(ticks, precision), precision)
+  return formatPostgresDate(dayOfTimestamp(ticks, precision), ` ${time}${offset}`)
+}
+
+/** `+01`, `+05:30` or `-04:56:02`. */
+export function formatPostgresOffset(offset: number): string {
+  const seconds = Math.abs(offset / 1000) % 60
+  const text = formatOffset(offset)
+  if (seconds !== 0) return `${text}:${String(seconds).padStart(2, '0')}`
+  return text.endsWith(':00') ? text.slice(0, -3) : text
+}
+
+export const formatPostgresZonedTime = (value: Exact, precision: number): string =>
+  formatPostgresTime(localTime(value, precision), precision) + formatPostgresOffset(zoneOfValue(value).offsetAt(0))
+
+/** PostgreSQL keeps no zone with an instant, and shows each in the session's. */
+export function formatPostgresZonedTimestamp(value: Exact, precision: number, sessionZone: TimeZone): string {
+  const offset = sessionZone.offsetAt(millisOfTicks(ticksInUtc(value), precision))
+  return formatPostgresTimestamp(localTicks(value, precision, sessionZone), precision, formatPostgresOffset(offset))
+}
+
+/** The zone that a value of `TimeZone` stands for. All offsets but a bare number are POSIX's, where positive is west. */
+export function findPostgresZone(setting: string): TimeZone | undefined {
+  const [, prefix, sign, hours, minutes] = /^(utc|gmt)?([+-]?)(\d\d?)(?::([0-5]\d))?$/i.exec(setting) ?? []
+  if (!hours) return findZone(setting)
+  const isEast = (sign === '-') === Boolean(prefix || minutes)
+  return zoneAtOffset((isEast ? 1 : -1) * (60 * Number(hours) + Number(minutes ?? 0)))
 }
 
 const counted = (count: Exact, unit: string) => (count === 0 ? '' : `${count} ${unit}${count === 1 ? '' : 's'}`)
@@ -43,6 +68,6 @@ export function formatPostgresMonths(months: number): string {
 
 export function formatPostgresMillis(millis: Exact): string {
   const time = remainderExact(millis, MILLIS_PER_DAY)
-  const clock = time === 0 ? '' : (time < 0 ? '-' : '') + shortestTime(absExact(time), 3)
+  const clock = time === 0 ? '' : (time < 0 ? '-' : '') + formatPostgresTime(absExact(time), 3)
   return interval(counted(divideExact(millis, MILLIS_PER_DAY), 'day'), clock)
 }

@@ -13,7 +13,6 @@ import {
   dayOfTimestamp,
   daysFromCivil,
   daysInMonth,
-  MAX_TIMESTAMP_MILLIS,
   MAX_ZONED_MILLIS,
   MILLIS_PER_DAY,
   monthOf,
@@ -110,8 +109,9 @@ function readClock(parts: readonly (string | undefined)[], days: number, precisi
 export function readTimestamp(text: string, precision: number, extra: ExtraDigits = 'round'): Reading | undefined {
   const match = TIMESTAMP_TEXT.exec(text.trim())
   const days = daysOfMatch(match)
-  if (!match || days === undefined || Math.abs(days) >= MAX_TIMESTAMP_MILLIS / MILLIS_PER_DAY) return undefined
-  return readClock(match.slice(4), days, precision, extra)
+  if (!match || days === undefined) return undefined
+  const reading = readClock(match.slice(4), days, precision, extra)
+  return reading && (precision > 6 || fitsBits(reading.local, 63)) ? reading : undefined
 }
 
 export function readTime(text: string, precision: number): Reading | undefined {

@@ -1,12 +1,10 @@
-import { ZONE_BITS } from '../types/index.js'
 import { addExact, divideFloor, multiplyExact, powerOfTen, remainderFloor } from './arithmetic.js'
 import { rescaleTimestamp, timeOfTimestamp } from './calendar.js'
+import { ZONE_KEYS } from './moment-limbs.js'
 import { zoneOfKey, type TimeZone } from './time-zone.js'
 import type { Exact } from './value.js'
 
 /** Boxed times and timestamps with a time zone. Generated code takes them apart by itself, without a BigInt. */
-
-const ZONE_KEYS = 2 ** ZONE_BITS
 
 export const zoned = (ticksInUtc: Exact, key: number): Exact => addExact(multiplyExact(ticksInUtc, ZONE_KEYS), key)
 

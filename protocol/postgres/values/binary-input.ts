@@ -1,14 +1,29 @@
 import type { Type } from '../../../src/types/index.js'
-import { addExact, exact, fitsBits, MILLIS_PER_DAY, type Exact } from '../../../src/values/index.js'
+import {
+  addExact,
+  exact,
+  fitsBits,
+  ipAddressOfBytes,
+  ipPrefixOf,
+  MILLIS_PER_DAY,
+  timeInZone,
+  zoneAtOffset,
+  zoned,
+  type Exact,
+  type TimeZone,
+} from '../../../src/values/index.js'
 import { PgError } from '../errors.js'
 import { Body, utf8 } from '../frontend.js'
 import { checkDigits, intervalOf, MAX_DIMENSIONS, numericOf, type Elements, type TypedValue } from './input.js'
-import { EPOCH_DAYS, EPOCH_MICROS, NEGATIVE_NUMERIC, pgTypeOf } from './types.js'
+import { readText } from './text-input.js'
+import { EPOCH_DAYS, EPOCH_MICROS, NEGATIVE_NUMERIC, pgTypeOf, TIME_PRECISION } from './types.js'
+
+const INET_HEADER_BYTES = 4
 
 const incorrect = (name: string) => new PgError('22P03', `incorrect binary data format for type ${name}`)
 
 /** A parameter as PostgreSQL's `recv` functions read it. */
-export function readBinary(type: Type, bytes: Buffer): TypedValue {
+export function readBinary(type: Type, bytes: Buffer, zone: TimeZone): TypedValue {
   const { name, size } = pgTypeOf(type)
   if (size > 0 && bytes.length !== size) throw incorrect(name)
   switch (type.kind) {
@@ -26,11 +41,30 @@ export function readBinary(type: Type, bytes: Buffer): TypedValue {
     case 'decimal':
       return readNumeric(new Body(bytes))
     case 'varbinary':
+    case 'uuid':
       return { type, value: new Uint8Array(bytes) }
     case 'date':
       return { type, value: fromEpoch(bytes.readInt32BE(), EPOCH_DAYS, 31) }
     case 'timestamp':
       return { type, value: fromEpoch(exact(bytes.readBigInt64BE()), EPOCH_MICROS, 63) }
+    case 'timestamp with time zone':
+      return { type, value: zoned(fromEpoch(exact(bytes.readBigInt64BE()), EPOCH_MICROS, 61), zone.key) }
+    case 'time':
+      return { type, value: readClock(bytes) }
+    case 'time with time zone': {
+      const own = zoneAtOffset(Math.trunc(-bytes.readInt32BE(8) / 60))
+      if (!own) throw new PgError('22009', 'time zone displacement out of range')
+      return { type, value: timeInZone(readClock(bytes), TIME_PRECISION, own) }
+    }
+    case 'ipaddress':
+    case 'ipprefix': {
+      const address = ipAddressOfBytes(bytes.subarray(INET_HEADER_BYTES))
+      const value = address && type.kind === 'ipprefix' ? ipPrefixOf(address, bytes[1]) : address
+      if (!value || (type.kind === 'ipaddress' && bytes[1] !== 8 * bytes[3])) throw incorrect(name)
+      return { type, value }
+    }
+    case 'json':
+      return readText(type, utf8(bytes), zone)
     case 'interval day to second': {
       const millis = Number(bytes.readBigInt64BE()) / 1000 + bytes.readInt32BE(8) * MILLIS_PER_DAY
       return intervalOf(bytes.readInt32BE(12), millis)
@@ -38,6 +72,12 @@ export function readBinary(type: Type, bytes: Buffer): TypedValue {
     default:
       return { type, value: utf8(bytes) }
   }
+}
+
+function readClock(bytes: Buffer): number {
+  const micros = Number(bytes.readBigInt64BE())
+  if (micros >= 0 && micros < 1000 * MILLIS_PER_DAY) return micros
+  throw new PgError('22008', 'time out of range')
 }
 
 /** The largest and the smallest value stand for infinities, which the engine does not have. */

@@ -1,15 +1,18 @@
 import { SqlError } from '../../../src/errors/index.js'
 import type { ArrayType, Type } from '../../../src/types/index.js'
 import {
+  addressBits,
   ByteBuffer,
   divideExact,
   fitsBits,
+  joinTicks,
   MILLIS_PER_DAY,
   remainderExact,
-  rescaleTimestamp,
   subtractExact,
   writeLimbs,
+  zoneOfKey,
   type Exact,
+  type TimeZone,
 } from '../../../src/values/index.js'
 import {
   flatten,
@@ -22,11 +25,15 @@ import {
 } from '../../../src/vector/index.js'
 import { columnOf, exactFormat, isNull, type Column, type ExactVector, type Format } from '../../encoding/format.js'
 import { digitsWriter, MINUS, ZERO } from '../../encoding/numbers.js'
+import { momentFormat } from '../../encoding/times.js'
 import { textFormat } from './text-output.js'
-import { EPOCH_DAYS, EPOCH_MICROS, leafOf, NEGATIVE_NUMERIC, oidOf, TIME_PRECISION } from './types.js'
+import { EPOCH_DAYS, leafOf, NEGATIVE_NUMERIC, oidOf, TIME_PRECISION } from './types.js'
+
+const IPV4_FAMILY = 2
+const IPV6_FAMILY = 3
 
 /** Values as PostgreSQL's `send` functions write them. */
-export function binaryFormat(type: Type): Format {
+export function binaryFormat(type: Type, zone: TimeZone): Format {
   switch (type.kind) {
     case 'boolean':
       return exactFormat((out, value) => out.appendByte(value as number))
@@ -43,13 +50,25 @@ export function binaryFormat(type: Type): Format {
     case 'double':
       return floatFormat(type.kind === 'real' ? 4 : 8)
     case 'varbinary':
+    case 'HyperLogLog':
+    case 'uuid':
       return byteaFormat
+    case 'ipaddress':
+    case 'ipprefix':
+      return inetFormat(type.kind === 'ipprefix')
     case 'date':
       return exactFormat((out, days) => writeInt32(out, checked(subtractExact(days, EPOCH_DAYS), 31) as number))
     case 'timestamp':
-      return exactFormat((out, ticks) => {
-        const micros = rescaleTimestamp(ticks, type.precision, TIME_PRECISION)
-        writeInt64(out, checked(subtractExact(micros, EPOCH_MICROS), 63))
+    case 'timestamp with time zone':
+      return momentFormat(type, TIME_PRECISION, (out, millis, rest) =>
+        writeMicros(out, millis - EPOCH_DAYS * MILLIS_PER_DAY, rest),
+      )
+    case 'time':
+    case 'time with time zone':
+      return momentFormat(type, TIME_PRECISION, (out, millis, rest, key) => {
+        const offset = zoneOfKey(key).offsetAt(0)
+        writeMicros(out, (millis + offset + MILLIS_PER_DAY) % MILLIS_PER_DAY, rest)
+        if (type.kind !== 'time') writeInt32(out, -offset / 1000)
       })
     case 'interval year to month':
       return exactFormat((out, months) => writeInterval(out, 0, 0, months as number))
@@ -59,13 +78,9 @@ export function binaryFormat(type: Type): Format {
         writeInterval(out, 1000 * Number(remainderExact(millis, MILLIS_PER_DAY)), days, 0)
       })
     case 'array':
-      return arrayFormat(type)
-    case 'unknown':
-    case 'varchar':
-    case 'char':
-    case 'map':
-    case 'row':
-      return textFormat(type)
+      return arrayFormat(type, zone)
+    default:
+      return textFormat(type, zone)
   }
 }
 
@@ -104,10 +119,16 @@ export function writeField(out: ByteBuffer, column: Column, row: number): void {
   putInt32(out, at, out.length - at - 4)
 }
 
-const limbs = new Int32Array(2)
+const limbs = new Int32Array(4)
 
 function writeInt64(out: ByteBuffer, value: Exact): void {
   writeLimbs(value, limbs, 0, 2)
+  writeInt32(out, limbs[1])
+  writeInt32(out, limbs[0])
+}
+
+function writeMicros(out: ByteBuffer, millis: number, micros: number): void {
+  joinTicks(limbs, checked(millis, 53) as number, 1000, micros, -1)
   writeInt32(out, limbs[1])
   writeInt32(out, limbs[0])
 }
@@ -143,6 +164,23 @@ function floatFormat(size: 4 | 8): Format {
 const byteaFormat: Format = (vector) => {
   const { bytes, offsets } = vector as BytesVector
   return (out, row) => out.append(bytes, offsets[row], offsets[row + 1])
+}
+
+/** The family, the length of the prefix, whether it is a cidr, and the address after its length. */
+function inetFormat(isPrefix: boolean): Format {
+  return (vector) => {
+    const { bytes, offsets } = vector as BytesVector
+    return (out, row) => {
+      const value = bytes.subarray(offsets[row], offsets[row + 1])
+      const end = value.length - Number(isPrefix)
+      const bits = addressBits(value)
+      out.appendByte(bits === 32 ? IPV4_FAMILY : IPV6_FAMILY)
+      out.appendByte(isPrefix ? value[end] : bits)
+      out.appendByte(Number(isPrefix))
+      out.appendByte(bits / 8)
+      out.append(value, end - bits / 8, end)
+    }
+  }
 }
 
 /** Digits in base 10,000, aligned on the point and with no zeros at either end; `weight` is the power of the first. */
@@ -195,8 +233,8 @@ function commonLength(list: ListVector, from: number, to: number): number {
   return length
 }
 
-function arrayFormat(type: ArrayType): Format {
-  const format = binaryFormat(leafOf(type))
+function arrayFormat(type: ArrayType, zone: TimeZone): Format {
+  const format = binaryFormat(leafOf(type), zone)
   const elementOid = oidOf(leafOf(type))
   const lengths: number[] = []
   return (vector) => {

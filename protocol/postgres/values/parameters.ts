@@ -1,6 +1,6 @@
 import type { Parameter } from '../../../src/session/index.js'
 import { arrayOf, sameType, type Type } from '../../../src/types/index.js'
-import { shiftDigits, type Exact, type SqlValue } from '../../../src/values/index.js'
+import { shiftDigits, type Exact, type SqlValue, type TimeZone } from '../../../src/values/index.js'
 import { PgError } from '../errors.js'
 import { utf8 } from '../frontend.js'
 import { readBinary, splitBinaryArray } from './binary-input.js'
@@ -12,17 +12,17 @@ import { leafOf, oidOf, parameterTypeOf } from './types.js'
 const MAX_ARRAY_BYTES = 4 << 20
 
 /** A value from Bind, for a parameter that was declared or inferred to have this type. */
-export function readParameter(described: Type, bytes: Buffer | null, binary: boolean): Parameter {
+export function readParameter(described: Type, bytes: Buffer | null, binary: boolean, zone: TimeZone): Parameter {
   // The client knows only the OID, so a value need not fit the length or the scale that was inferred.
   const type = parameterTypeOf(oidOf(described))
   if (bytes === null) return { type: described, value: null }
   if (!type) return { value: utf8(bytes) }
-  if (type.kind !== 'array') return binary ? readBinary(type, bytes) : readText(type, utf8(bytes))
+  if (type.kind !== 'array') return binary ? readBinary(type, bytes, zone) : readText(type, utf8(bytes), zone)
   if (bytes.length > MAX_ARRAY_BYTES) throw new PgError('54000', `An array parameter may have ${MAX_ARRAY_BYTES} bytes`)
   const leaf = leafOf(type)
   return binary
-    ? readArray(splitBinaryArray(bytes), leaf, (element) => readBinary(leaf, element))
-    : readArray(splitTextArray(utf8(bytes)), leaf, (element) => readText(leaf, element))
+    ? readArray(splitBinaryArray(bytes), leaf, (element) => readBinary(leaf, element, zone))
+    : readArray(splitTextArray(utf8(bytes)), leaf, (element) => readText(leaf, element, zone))
 }
 
 function readArray<Leaf>(elements: Elements<Leaf>, leaf: Type, read: (element: Leaf) => TypedValue): TypedValue {

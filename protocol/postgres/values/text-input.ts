@@ -1,29 +1,39 @@
-import { isInteger, type Type } from '../../../src/types/index.js'
-import { MILLIS_PER_DAY, parseDate, tryParseValue, type SqlValue } from '../../../src/values/index.js'
+import { isInteger, isZoned, type Type } from '../../../src/types/index.js'
+import {
+  MILLIS_PER_DAY,
+  parseDate,
+  readTime,
+  ticksInUtc,
+  tryParseValue,
+  zoned,
+  type Exact,
+  type SqlValue,
+  type TimeZone,
+} from '../../../src/values/index.js'
 import { PgError } from '../errors.js'
 import { intervalOf, MAX_DIMENSIONS, numericOf, type Elements, type TypedValue } from './input.js'
 import { pgTypeOf } from './types.js'
 
 /** A parameter's text, in the spellings that PostgreSQL takes and drivers use. */
-export function readText(type: Type, text: string): TypedValue {
-  const result = tryRead(type, text)
+export function readText(type: Type, text: string, zone: TimeZone): TypedValue {
+  const result = tryRead(type, text, zone)
   if (result) return result
   const { name } = pgTypeOf(type)
   if (isInteger(type) && /^\s*[+-]?\d+\s*$/.test(text)) {
     throw new PgError('22003', `value "${text}" is out of range for type ${name}`)
   }
-  const isTemporal = /date|timestamp|interval/.test(name)
+  const isTemporal = /date|time|interval/.test(name)
   throw new PgError(isTemporal ? '22007' : '22P02', `invalid input syntax for type ${name}: "${text}"`)
 }
 
-function tryRead(type: Type, text: string): TypedValue | undefined {
+function tryRead(type: Type, text: string, zone: TimeZone): TypedValue | undefined {
   if (type.kind === 'decimal') return numericOf(text.trim())
   if (type.kind === 'interval day to second') return parseInterval(text)
-  const value = parse(type, text)
+  const value = parse(type, text, zone)
   return value === undefined ? undefined : { type, value }
 }
 
-function parse(type: Type, text: string): SqlValue | undefined {
+function parse(type: Type, text: string, zone: TimeZone): SqlValue | undefined {
   const trimmed = text.trim()
   switch (type.kind) {
     case 'varchar':
@@ -40,9 +50,15 @@ function parse(type: Type, text: string): SqlValue | undefined {
       // Drivers add a time or a zone, which PostgreSQL ignores.
       return parseDate(withoutEra(trimmed).replace(/[ T][\d+-].*/, ''))
     case 'timestamp':
-      return tryParseValue(type, withoutEra(trimmed).replace(/(?<=\d)T(?=\d)/, ' '))
+    case 'timestamp with time zone': {
+      const value = tryParseValue(type, withoutEra(trimmed).replace(/(?<=\d)T(?=\d)/, ' '), zone.name)
+      // PostgreSQL keeps only the instant, whose fields are then those of the session's zone.
+      return value === undefined || !isZoned(type) ? value : zoned(ticksInUtc(value as Exact), zone.key)
+    }
+    case 'time':
+      return readTime(trimmed, type.precision)?.local
     default:
-      return tryParseValue(type, trimmed)
+      return tryParseValue(type, trimmed, zone.name)
   }
 }
 

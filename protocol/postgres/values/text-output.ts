@@ -1,28 +1,25 @@
 import type { Type } from '../../../src/types/index.js'
 import {
-  absExact,
-  dayOfMonth,
-  dayOfTimestamp,
-  divideExact,
-  formatTimeOfDay,
-  MILLIS_PER_DAY,
-  monthOf,
-  remainderExact,
-  shortestReal,
-  timeOfTimestamp,
-  yearOf,
+  formatOffset,
+  formatPostgresDate,
+  formatPostgresFloat,
+  formatPostgresMillis,
+  formatPostgresMonths,
+  formatPostgresOffset,
+  formatPostgresTimestamp,
+  formatValue,
   type ByteBuffer,
-  type Exact,
+  type TimeZone,
 } from '../../../src/values/index.js'
 import { code, columnOf, exactFormat, isNull, type Format } from '../../encoding/format.js'
 import { CLOSE_BRACE, jsonFormat, listFormat, OPEN_BRACE, type JsonStyle } from '../../encoding/json.js'
 import { decimalFormat, floatFormat, type FloatStyle } from '../../encoding/numbers.js'
-import { Escapes, stringFormat, varbinaryFormat } from '../../encoding/strings.js'
-import { dateFormat, timestampFormat } from '../../encoding/times.js'
+import { Escapes, spelledFormat, stringFormat, varbinaryFormat } from '../../encoding/strings.js'
+import { clockFormat, dateFormat, type ClockType } from '../../encoding/times.js'
 import { TIME_PRECISION } from './types.js'
 
-/** Values as PostgreSQL prints them with its default settings. */
-export function textFormat(type: Type): Format {
+/** Values as PostgreSQL prints them with its default settings, in a session whose time zone is `zone`. */
+export function textFormat(type: Type, zone: TimeZone): Format {
   switch (type.kind) {
     case 'unknown':
     case 'boolean':
@@ -39,75 +36,60 @@ export function textFormat(type: Type): Format {
       return floatFormat(type.kind, FLOATS)
     case 'varchar':
     case 'char':
+    case 'json':
       return stringFormat(type)
     case 'varbinary':
+    case 'HyperLogLog':
       return varbinaryFormat('hex', '\\x')
+    case 'uuid':
+    case 'ipaddress':
+    case 'ipprefix':
+    case 'Geometry':
+      return spelledFormat((bytes) => formatValue(type, bytes))
     case 'date':
-      return dateFormat((days) => spellDay(days, ''))
-    case 'timestamp': {
-      const precision = Math.min(type.precision, TIME_PRECISION)
-      return timestampFormat(type.precision, { precision, trimsZeros: true, spell: spellTimestamp })
-    }
+      return dateFormat(formatPostgresDate)
+    case 'time':
+    case 'time with time zone':
+    case 'timestamp':
+    case 'timestamp with time zone':
+      return timeFormat(type, zone, formatPostgresOffset)
     case 'interval year to month':
-      return exactFormat((out, months) => out.appendText(spellMonths(months as number)))
+      return exactFormat((out, months) => out.appendText(formatPostgresMonths(months as number)))
     case 'interval day to second':
-      return exactFormat((out, millis) => out.appendText(spellMillis(millis)))
+      return exactFormat((out, millis) => out.appendText(formatPostgresMillis(millis)))
     case 'array':
-      return arrayFormat(type.element)
+      return arrayFormat(type.element, zone)
     case 'map':
     case 'row':
-      return jsonFormat(type, TO_JSON)
+      return jsonFormat(type, toJson(zone))
+    case 'function':
+      throw new TypeError('A lambda is no value')
   }
 }
 
-const FLOATS: FloatStyle = {
-  fractionDigits: 0,
-  spell(exactValue, kind) {
-    const value = kind === 'real' ? shortestReal(exactValue) : exactValue
-    if (Object.is(value, -0)) return '-0'
-    const size = Math.abs(value)
-    if (size === 0 || (size >= 1e-4 && size < (kind === 'real' ? 1e6 : 1e15))) return String(value)
-    return value.toExponential().replace(/(?<=e[+-])\d$/, '0$&')
-  },
-}
+const FLOATS: FloatStyle = { fractionDigits: 0, spell: formatPostgresFloat }
 
-/** The year before 1 is 1 BC, and the era follows the time. */
-function spellDay(days: number, time: string): string {
-  const year = yearOf(days)
-  const pad = (value: number, digits: number) => String(value).padStart(digits, '0')
-  const date = `${pad(year > 0 ? year : 1 - year, 4)}-${pad(monthOf(days), 2)}-${pad(dayOfMonth(days), 2)}`
-  return date + time + (year > 0 ? '' : ' BC')
-}
-
-function spellTime(ticks: Exact, precision: number): string {
-  const time = formatTimeOfDay(ticks, precision)
-  return precision === 0 ? time : time.replace(/\.?0*$/, '')
-}
-
-function spellTimestamp(ticks: Exact, precision: number): string {
-  return spellDay(dayOfTimestamp(ticks, precision), ` ${spellTime(timeOfTimestamp(ticks, precision), precision)}`)
-}
-
-const counted = (count: Exact, unit: string) => (count === 0 ? '' : `${count} ${unit}${count === 1 ? '' : 's'}`)
-const joinParts = (...parts: string[]) => parts.filter(Boolean).join(' ') || '00:00:00'
-
-const spellMonths = (months: number) => joinParts(counted(Math.trunc(months / 12), 'year'), counted(months % 12, 'mon'))
-
-function spellMillis(millis: Exact): string {
-  const time = remainderExact(millis, MILLIS_PER_DAY)
-  const clock = time === 0 ? '' : (time < 0 ? '-' : '') + spellTime(absExact(time), 3)
-  return joinParts(counted(divideExact(millis, MILLIS_PER_DAY), 'day'), clock)
+function timeFormat(type: ClockType, sessionZone: TimeZone, spellOffset: (offset: number) => string): Format {
+  return clockFormat(type, {
+    precision: Math.min(type.precision, TIME_PRECISION),
+    trimsZeros: true,
+    zone: type.kind === 'timestamp with time zone' ? sessionZone : undefined,
+    suffix: (_, offset) => spellOffset(offset),
+    spell: formatPostgresTimestamp,
+  })
 }
 
 /** As `to_json` writes them. */
-const TO_JSON: JsonStyle = {
+const toJson = (zone: TimeZone): JsonStyle => ({
   quotesDecimals: false,
+  quotesJson: false,
   fieldName: (type, index) => type.fields[index].name ?? `f${index + 1}`,
   text(type) {
-    if (type.kind === 'varbinary') return varbinaryFormat('hex', '\\\\x')
-    return type.kind === 'timestamp' ? withTimeMarker(textFormat(type)) : textFormat(type)
+    if (type.kind === 'varbinary' || type.kind === 'HyperLogLog') return varbinaryFormat('hex', '\\\\x')
+    if (type.kind !== 'timestamp' && type.kind !== 'timestamp with time zone') return textFormat(type, zone)
+    return withTimeMarker(timeFormat(type, zone, formatOffset))
   },
-}
+})
 
 function withTimeMarker(format: Format): Format {
   return (vector) => {
@@ -133,8 +115,8 @@ function needsQuotes({ bytes, length }: ByteBuffer, start: number): boolean {
   return NULL_WORD.every((letter, i) => (bytes[start + i] | LOWER_CASE) === letter)
 }
 
-function arrayFormat(element: Type): Format {
-  const format = textFormat(element)
+function arrayFormat(element: Type, zone: TimeZone): Format {
+  const format = textFormat(element, zone)
   const holdsLeaves = element.kind !== 'array'
   return listFormat(OPEN_BRACE, CLOSE_BRACE, ({ children }) => {
     const elements = columnOf(children[0], format)

@@ -7,11 +7,18 @@ import {
   DOUBLE,
   INTEGER,
   INTERVAL_DAY_TO_SECOND,
+  IPADDRESS,
+  IPPREFIX,
+  JSON_TYPE,
   REAL,
   SMALLINT,
+  time,
   timestamp,
+  UUID,
   VARBINARY,
   VARCHAR,
+  zonedTime,
+  zonedTimestamp,
   type Type,
 } from '../../../src/types/index.js'
 
@@ -41,20 +48,27 @@ const INT8: PgType = { name: 'bigint', oid: 20, arrayOid: 1016, size: 8, paramet
 const INT2: PgType = { name: 'smallint', oid: 21, arrayOid: 1005, size: 2, parameter: SMALLINT }
 const INT4: PgType = { name: 'integer', oid: 23, arrayOid: 1007, size: 4, parameter: INTEGER }
 const TEXT: PgType = { name: 'text', oid: 25, arrayOid: 1009, size: -1, parameter: VARCHAR }
-const JSON_TEXT: PgType = { name: 'json', oid: 114, arrayOid: 199, size: -1 }
+const JSON_TEXT: PgType = { name: 'json', oid: 114, arrayOid: 199, size: -1, parameter: JSON_TYPE }
 const FLOAT4: PgType = { name: 'real', oid: 700, arrayOid: 1021, size: 4, parameter: REAL }
 const FLOAT8: PgType = { name: 'double precision', oid: 701, arrayOid: 1022, size: 8, parameter: DOUBLE }
 const BPCHAR: PgType = { name: 'character', oid: 1042, arrayOid: 1014, size: -1, parameter: VARCHAR }
 const VARYING: PgType = { name: 'character varying', oid: 1043, arrayOid: 1015, size: -1, parameter: VARCHAR }
 const DAY: PgType = { name: 'date', oid: 1082, arrayOid: 1182, size: 4, parameter: DATE }
 const TIMESTAMP: PgType = { name: 'timestamp', oid: 1114, arrayOid: 1115, size: 8, parameter: timestamp(6) }
+const TIME: PgType = { name: 'time', oid: 1083, arrayOid: 1183, size: 8, parameter: time(6) }
+const TIMETZ: PgType = { name: 'timetz', oid: 1266, arrayOid: 1270, size: 12, parameter: zonedTime(6) }
+const TIMESTAMPTZ: PgType = { name: 'timestamptz', oid: 1184, arrayOid: 1185, size: 8, parameter: zonedTimestamp(6) }
+const PG_UUID: PgType = { name: 'uuid', oid: 2950, arrayOid: 2951, size: 16, parameter: UUID }
+const INET: PgType = { name: 'inet', oid: 869, arrayOid: 1041, size: -1, parameter: IPADDRESS }
+const CIDR: PgType = { name: 'cidr', oid: 650, arrayOid: 651, size: -1, parameter: IPPREFIX }
 const INTERVAL: PgType = { name: 'interval', oid: 1186, arrayOid: 1187, size: 16, parameter: INTERVAL_DAY_TO_SECOND }
 const NUMERIC: PgType = { name: 'numeric', oid: 1700, arrayOid: 1231, size: -1, parameter: decimal(18, 6) }
 
 const PG_TYPES = [
   ...[BOOL, INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC],
   ...[TEXT, VARYING, BPCHAR, NAME, BYTEA, JSON_TEXT],
-  ...[DAY, TIMESTAMP, INTERVAL],
+  ...[DAY, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ, INTERVAL],
+  ...[PG_UUID, INET, CIDR],
 ]
 
 /** Postgres has no arrays of arrays, but arrays of several dimensions. */
@@ -79,22 +93,38 @@ export function pgTypeOf(type: Type): PgType {
     case 'decimal':
       return NUMERIC
     case 'unknown':
+    case 'function':
+    case 'Geometry':
       return TEXT
     case 'varchar':
       return type.length ? VARYING : TEXT
     case 'char':
       return BPCHAR
     case 'varbinary':
+    case 'HyperLogLog':
       return BYTEA
     case 'date':
       return DAY
     case 'timestamp':
       return TIMESTAMP
+    case 'timestamp with time zone':
+      return TIMESTAMPTZ
+    case 'time':
+      return TIME
+    case 'time with time zone':
+      return TIMETZ
+    case 'uuid':
+      return PG_UUID
+    case 'ipaddress':
+      return INET
+    case 'ipprefix':
+      return CIDR
     case 'interval year to month':
     case 'interval day to second':
       return INTERVAL
     case 'array':
       return pgTypeOf(type.element)
+    case 'json':
     case 'map':
     case 'row':
       return JSON_TEXT
@@ -115,7 +145,10 @@ export function modifierOf(type: Type): number {
     case 'varchar':
     case 'char':
       return type.length ? type.length + 4 : NO_MODIFIER
+    case 'time':
+    case 'time with time zone':
     case 'timestamp':
+    case 'timestamp with time zone':
       return type.precision < TIME_PRECISION ? type.precision : NO_MODIFIER
     case 'array':
       return modifierOf(type.element)

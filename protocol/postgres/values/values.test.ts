@@ -1,24 +1,28 @@
 import { expect } from 'chai'
 import * as t from '../../../src/types/index.js'
-import { daysFromCivil } from '../../../src/values/index.js'
+import { daysFromCivil, parseValue, zoneNamed } from '../../../src/values/index.js'
 import { batchOf } from '../../../src/vector/index.js'
 import { createEncoder } from '../encoder.js'
 import { readParameter } from './parameters.js'
 
 const DATA_ROW_HEADER = 11
+const NEW_YORK = zoneNamed('America/New_York')
 
 function encode(type, value, binary = false) {
-  return Buffer.from(createEncoder([type], [binary]).encode(batchOf([type], [[value]]))).subarray(DATA_ROW_HEADER)
+  const encoder = createEncoder([type], { formats: [binary], zoneKey: NEW_YORK.key })
+  return Buffer.from(encoder.encode(batchOf([type], [[value]]))).subarray(DATA_ROW_HEADER)
 }
 
-const read = (type, text) => readParameter(type, Buffer.from(text), false)
-const readHex = (type, hex) => readParameter(type, Buffer.from(hex, 'hex'), true)
+const read = (type, text) => readParameter(type, Buffer.from(text), false, NEW_YORK)
+const readHex = (type, hex) => readParameter(type, Buffer.from(hex, 'hex'), true, NEW_YORK)
 
 const MICROS = t.timestamp(6)
 const MONTHS = t.INTERVAL_YEAR_TO_MONTH
 const MILLIS = t.INTERVAL_DAY_TO_SECOND
 
-/** Each value with the text and the bytes that PostgreSQL 15 gives for it. */
+const parsed = (type, text) => [type, parseValue(type, text, NEW_YORK.name)]
+
+/** Each value with the text and the bytes that PostgreSQL 15 gives for it, in New York. */
 // prettier-ignore
 const VALUES = [
   [t.BOOLEAN, true, 't', '01'],
@@ -53,6 +57,17 @@ const VALUES = [
   [MILLIS, 0, '00:00:00', '00000000000000000000000000000000'],
   [MILLIS, 86_400_000, '1 day', '00000000000000000000000100000000'],
   [MILLIS, -93_600_500, '-1 days -02:00:00.5', 'fffffffe52d116e0ffffffff00000000'],
+  [...parsed(t.zonedTimestamp(6), '2020-07-01 12:00:00.5'), '2020-07-01 12:00:00.5-04', '00024c6227228120'],
+  [...parsed(t.zonedTimestamp(6), '2020-01-01 00:00:00.000001'), '2020-01-01 00:00:00.000001-05', '00023e0bb7a49401'],
+  [...parsed(t.zonedTimestamp(6), '1969-12-31 23:59:59.999999'), '1969-12-31 23:59:59.999999-05', 'fffca302f5aa53ff'],
+  [...parsed(t.time(6), '23:59:59.25'), '23:59:59.25', '000000141dcbee50'],
+  [...parsed(t.zonedTime(6), '01:02:03+05:30'), '01:02:03+05:30', '00000000dde878c0ffffb2a8'],
+  [...parsed(t.zonedTime(6), '23:00:00-08:00'), '23:00:00-08', '000000134743bc0000007080'],
+  [...parsed(t.JSON_TYPE, '{"a":[1]}'), '{"a":[1]}', '7b2261223a5b315d7d'],
+  [...parsed(t.UUID, '12151fd2-7586-11e9-8f9e-2a86e4085a59'), '12151fd2-7586-11e9-8f9e-2a86e4085a59', '12151fd2758611e98f9e2a86e4085a59'],
+  [...parsed(t.IPADDRESS, '10.0.0.1'), '10.0.0.1', '022000040a000001'],
+  [...parsed(t.IPADDRESS, '2001:db8::1'), '2001:db8::1', '0380001020010db8000000000000000000000001'],
+  [...parsed(t.IPPREFIX, '10.1.0.0/16'), '10.1.0.0/16', '021001040a010000'],
   [t.arrayOf(t.INTEGER), [], '{}', '000000000000000000000017'],
   [t.arrayOf(t.INTEGER), [1, null], '{1,NULL}', '00000001000000010000001700000002000000010000000400000001ffffffff'],
   [t.arrayOf(t.arrayOf(t.SMALLINT)), [[1, 2], [3, 4]], '{{1,2},{3,4}}', '00000002000000000000001500000002000000010000000200000001000000020001000000020002000000020003000000020004'],
