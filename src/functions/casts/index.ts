@@ -1,10 +1,7 @@
 import {
   arrayLiteral,
-  asExact,
   box,
-  exact,
   js,
-  narrowValue,
   nullValue,
   onlyWhen,
   unbox,
@@ -15,14 +12,10 @@ import {
 } from '../../codegen/index.js'
 import { SqlError } from '../../errors/index.js'
 import { childTypes, isNumeric, physicalOf, sameType, typeName, type MapType, type Type } from '../../types/index.js'
-import { rescaleTimestamp, ticksPerDay, type Exact, type SqlValue } from '../../values/index.js'
-import { NARROW_BITS } from '../../vector/index.js'
+import type { SqlValue } from '../../values/index.js'
 import { booleanToNumber, keepsNumber, numberToBoolean, numericCast } from './numbers.js'
 import { keepsBytes, scalarToText, textToScalar, textToText } from './text.js'
 import { repeatedKey } from '../collections/access.js'
-import { emitDays } from '../datetime/fields.js'
-import { precisionOf } from '../datetime/intervals.js'
-import { emitChecked } from '../numeric.js'
 import { datetimeCasts } from '../datetime/index.js'
 import { jsonCasts } from '../json/index.js'
 import { networkCasts } from '../network/index.js'
@@ -69,34 +62,17 @@ export function findCast(from: Type, to: Type, variants?: CastFinder): Cast | un
   return hasLikeParts(from, to, find) ? nestedCast(find) : undefined
 }
 
-const isDatetime = (type: Type) => type.kind === 'date' || type.kind === 'timestamp'
-
 function scalarCast(from: Type, to: Type): Cast | undefined {
   if (from.kind === 'varchar' || from.kind === 'char') {
     if (to.kind === 'varchar' || to.kind === 'char') return textToText
     if (from.kind === 'char') return undefined
     if (to.kind === 'varbinary') return relabel
-    return isNumeric(to) || isDatetime(to) || to.kind === 'boolean' ? textToScalar : undefined
+    return isNumeric(to) || to.kind === 'boolean' ? textToScalar : undefined
   }
   if (to.kind === 'varchar') return from.kind === 'varbinary' ? undefined : scalarToText
-  if (isDatetime(from) && isDatetime(to)) return datetimeCast
   if (isNumeric(to))
     return isNumeric(from) ? numericCast(from, to) : from.kind === 'boolean' ? booleanToNumber : undefined
   return isNumeric(from) && to.kind === 'boolean' ? numberToBoolean : undefined
-}
-
-const datetimeCast: Cast = (g, value, from, to) => {
-  const convert = (): Value => {
-    if (to.kind === 'date') return narrowValue(to, emitDays(g, value, from), NARROW_BITS)
-    const precision = precisionOf(to)
-    if (from.kind === 'date')
-      return exact.multiply(g, asExact(value), exact.exactLiteral(g, to, ticksPerDay(precision)))
-    const own = precisionOf(from)
-    if (precision > own) return exact.rescale(g, asExact(value), precision - own)
-    const rounded = g.call(rescaleTimestamp, box(g, value) as Code<Exact>, js`${own}`, js`${precision}`)
-    return exact.fromBoxedExact(g, to, rounded, asExact(value).bits)
-  }
-  return emitChecked(g, asExact(convert()), to)
 }
 
 function checkKeys(type: MapType, entries: SqlValue): void {

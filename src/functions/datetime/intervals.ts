@@ -1,160 +1,112 @@
-import {
-  BIGINT,
-  DATE,
-  DOUBLE,
-  INTERVAL_DAY_TO_SECOND,
-  INTERVAL_YEAR_TO_MONTH,
-  timestamp,
-  type TimestampType,
-  type Type,
-} from '../../types/index.js'
-import {
-  addExact,
-  addMonths,
-  dayOfTimestamp,
-  divideExact,
-  exactOfWhole,
-  MILLIS_PER_DAY,
-  multiplyExact,
-  remainderExact,
-  rescaleTimestamp,
-  subtractExact,
-  timeOfTimestamp,
-  timestampAt,
-  type Exact,
-} from '../../values/index.js'
-import type { CallSite, ScalarOverload } from '../declare.js'
-import { checked, invalidArgument, outOfRange } from '../numeric.js'
-import { ANY_TIMESTAMP, derived, ONE_TIMESTAMP, type Derived, type Parameter } from '../overloads.js'
+import { js, type Code, type Emitter } from '../../codegen/index.js'
+import { BIGINT, DATE, DOUBLE, INTERVAL_DAY_TO_SECOND, INTERVAL_YEAR_TO_MONTH, type Type } from '../../types/index.js'
+import { exactOfWhole, MILLIS_PER_DAY, multiplyExact, type Exact } from '../../values/index.js'
+import { hidden, type ScalarOverload } from '../declare.js'
+import { checked, invalidArgument, outOfRange, toNumber } from '../numeric.js'
+import { ONE_TIMESTAMP, type Derived, type Parameter, type Pattern } from '../overloads.js'
+import { emitWhole, LEGACY, PICOS_PER_MILLI, precisionOf, STANDARD, type Moment, type Timeline } from './moment.js'
+import { ONE_TIME, ONE_ZONED_TIME, ONE_ZONED_TIMESTAMP, TRUE_TIMESTAMP } from './parameters.js'
+import { MONTH } from './unit.js'
+import { emitAdd } from './units.js'
 
-/** The overloads that dates, timestamps and intervals add to the arithmetic operators. */
+/** The overloads that dates, times and intervals add to the arithmetic operators. */
 
 export const INTERVALS = [INTERVAL_DAY_TO_SECOND, INTERVAL_YEAR_TO_MONTH]
 
-export const precisionOf = (type: Type): number => (type as TimestampType).precision
+const TIMESTAMPS = [ONE_TIMESTAMP, ONE_ZONED_TIMESTAMP]
+const TIMES = [ONE_TIME, ONE_ZONED_TIME]
 
-export function addMonthsToTimestamp(ticks: Exact, months: number, precision: number): Exact {
-  return timestampAt(addMonths(dayOfTimestamp(ticks, precision), months), timeOfTimestamp(ticks, precision), precision)
-}
-
-/** An operation whose result is checked against its type, so that no value ever wraps around. */
-interface Operation<Right> {
-  readonly left: Parameter
-  readonly right: Type
-  readonly returns: Type | Derived
-  readonly prepare: (left: Type, returns: Type) => (left: Exact, right: Right) => Exact
-}
-
-function inOrder<Right>({ left, right, returns, prepare }: Operation<Right>): ScalarOverload {
-  return {
-    args: [left, right],
-    returns,
-    prepare(site: CallSite) {
-      const operate = prepare(site.args[0], site.returns)
-      return (a: Exact, b: Right) => checked(operate(a, b), site.returns)
-    },
-  }
-}
-
-function inEitherOrder<Right>(operation: Operation<Right>): ScalarOverload[] {
-  const swapped: ScalarOverload = {
-    args: [operation.right, operation.left],
-    returns: operation.returns,
-    prepare(site: CallSite) {
-      const operate = operation.prepare(site.args[1], site.returns)
-      return (b: Right, a: Exact) => checked(operate(a, b), site.returns)
-    },
-  }
-  return [inOrder(operation), swapped]
-}
-
-function wholeDays(millis: Exact): Exact {
-  if (remainderExact(millis, MILLIS_PER_DAY) !== 0)
-    throw invalidArgument('Cannot add hour, minutes or seconds to a date')
-  return divideExact(millis, MILLIS_PER_DAY)
-}
-
-const AT_LEAST_MILLIS = derived('timestamp(max(3,p))', (args) =>
-  timestamp(Math.max(3, precisionOf(args.find((arg) => arg.kind === 'timestamp')!))),
-)
-
-/** Moves a date or a timestamp forward or back by an interval. */
-const shifts = (sign: 1 | -1): Operation<Exact>[] => [
-  {
-    left: DATE,
-    right: INTERVAL_DAY_TO_SECOND,
-    returns: DATE,
-    prepare: () => (days, millis) => addExact(days, multiplyExact(sign, wholeDays(millis))),
+const atLeastMillis = (pattern: Pattern): Derived => ({
+  text: pattern.text.replace('(p)', '(max(3,p))'),
+  derive(args, bindings) {
+    const type = pattern.derive(args, bindings)
+    return { ...type, precision: Math.max(3, precisionOf(type)) }
   },
-  {
-    left: DATE,
-    right: INTERVAL_YEAR_TO_MONTH,
-    returns: DATE,
-    prepare: () => (days, months) => addMonths(Number(days), sign * Number(months)),
-  },
-  {
-    left: ANY_TIMESTAMP,
-    right: INTERVAL_DAY_TO_SECOND,
-    returns: AT_LEAST_MILLIS,
-    prepare(type, returns) {
-      const [from, to] = [precisionOf(type), precisionOf(returns)]
-      return (ticks, millis) =>
-        addExact(rescaleTimestamp(ticks, from, to), rescaleTimestamp(multiplyExact(sign, millis), 3, to))
-    },
-  },
-  {
-    left: ANY_TIMESTAMP,
-    right: INTERVAL_YEAR_TO_MONTH,
-    returns: ANY_TIMESTAMP,
-    prepare: (type) => (ticks, months) => addMonthsToTimestamp(ticks, sign * Number(months), precisionOf(type)),
-  },
+})
+
+const notWholeDays = () => invalidArgument('Cannot add hour, minutes or seconds to a date')
+
+function emitShift(g: Emitter, moment: Moment, type: Type, amount: Code<number>, interval: Type): Moment {
+  if (interval.kind === 'interval year to month') return emitAdd(g, moment, amount, g.bind(MONTH))
+  if (type.kind === 'date') g.when(js`!Number.isInteger(${amount} / ${MILLIS_PER_DAY})`, () => g.throw(notWholeDays))
+  return { ...moment, millis: g.constant(js`${moment.millis} + ${amount}`) }
+}
+
+/** Moves a date or time by an interval, which for a sum may also come first. */
+function shifts(
+  type: Parameter,
+  intervals: readonly Type[],
+  sign: 1 | -1,
+  { split, join }: Timeline,
+): ScalarOverload[] {
+  return intervals.flatMap((interval) =>
+    (sign === 1 ? [0, 1] : [0]).map((at): ScalarOverload => ({
+      args: at === 0 ? [type, interval] : [interval, type],
+      returns: 'accept' in type && interval === INTERVAL_DAY_TO_SECOND ? atLeastMillis(type) : type,
+      emit(g, args, site) {
+        const amount = g.constant(js`${sign} * ${toNumber(g, args[1 - at])}`)
+        return join(g, site.returns, emitShift(g, split(g, args[at], site.args[at]), site.args[at], amount, interval))
+      },
+    })),
+  )
+}
+
+const allShifts = (sign: 1 | -1) => [
+  ...[DATE, ...TIMESTAMPS].flatMap((type) => shifts(type, INTERVALS, sign, STANDARD)),
+  ...TIMES.flatMap((type) => shifts(type, [INTERVAL_DAY_TO_SECOND], sign, STANDARD)),
 ]
 
-export const DATETIME_SUMS = shifts(1).flatMap(inEitherOrder)
+const difference = (type: Parameter, { split }: Timeline): ScalarOverload => ({
+  args: [type, type],
+  returns: INTERVAL_DAY_TO_SECOND,
+  emit(g, args, site) {
+    const [a, b] = args.map((arg, i) => split(g, arg, site.args[i]))
+    const carry = a.picos && b.picos ? js`Math.round((${a.picos} - ${b.picos}) / ${PICOS_PER_MILLI})` : 0
+    return emitWhole(g, site.returns, js`${a.millis} - ${b.millis} + ${carry}`)
+  },
+})
 
-export const DATETIME_DIFFERENCES: ScalarOverload[] = [
-  ...shifts(-1).map(inOrder),
-  {
-    args: [DATE, DATE],
-    returns: INTERVAL_DAY_TO_SECOND,
-    impl: (a: number, b: number) => multiplyExact(a - b, MILLIS_PER_DAY),
-  },
-  {
-    args: [ONE_TIMESTAMP, ONE_TIMESTAMP],
-    returns: INTERVAL_DAY_TO_SECOND,
-    prepare:
-      ({ args, returns }) =>
-      (a: Exact, b: Exact) =>
-        checked(rescaleTimestamp(subtractExact(a, b), precisionOf(args[0]), 3), returns),
-  },
+export const DATETIME_SUMS = allShifts(1)
+
+export const DATETIME_DIFFERENCES = [
+  ...allShifts(-1),
+  ...[DATE, ...TIMESTAMPS, ...TIMES].map((type) => difference(type, STANDARD)),
+]
+
+export const LEGACY_OPERATORS = [
+  hidden('presto +', ...shifts(TRUE_TIMESTAMP, INTERVALS, 1, LEGACY)),
+  hidden('presto -', ...shifts(TRUE_TIMESTAMP, INTERVALS, -1, LEGACY), difference(TRUE_TIMESTAMP, LEGACY)),
 ]
 
 function truncated(units: number, type: Type): Exact {
   if (!Number.isFinite(units)) throw outOfRange(type)
-  return exactOfWhole(Math.trunc(units))
+  return checked(exactOfWhole(Math.trunc(units)), type)
+}
+
+function inEitherOrder<Factor>(
+  type: Type,
+  factor: Type,
+  multiply: (units: Exact, factor: Factor) => Exact,
+): ScalarOverload[] {
+  return [
+    { args: [type, factor], returns: type, impl: multiply },
+    { args: [factor, type], returns: type, impl: (by: Factor, units: Exact) => multiply(units, by) },
+  ]
 }
 
 export const INTERVAL_PRODUCTS = INTERVALS.flatMap((type) => [
-  ...inEitherOrder({ left: type, right: BIGINT, returns: type, prepare: () => multiplyExact }),
-  ...inEitherOrder({
-    left: type,
-    right: DOUBLE,
-    returns: type,
-    prepare: () => (units, factor: number) => {
-      if (Number.isNaN(factor)) throw invalidArgument('Cannot multiply by double NaN')
-      return truncated(Number(units) * factor, type)
-    },
+  ...inEitherOrder(type, BIGINT, (units, factor: Exact) => checked(multiplyExact(units, factor), type)),
+  ...inEitherOrder(type, DOUBLE, (units, factor: number) => {
+    if (Number.isNaN(factor)) throw invalidArgument('Cannot multiply by double NaN')
+    return truncated(Number(units) * factor, type)
   }),
 ])
 
-export const INTERVAL_QUOTIENTS = INTERVALS.map((type) =>
-  inOrder({
-    left: type,
-    right: DOUBLE,
-    returns: type,
-    prepare: () => (units, divisor: number) => {
-      if (Number.isNaN(divisor) || divisor === 0) throw invalidArgument(`Cannot divide by double ${divisor}`)
-      return truncated(Number(units) / divisor, type)
-    },
-  }),
-)
+export const INTERVAL_QUOTIENTS = INTERVALS.map((type): ScalarOverload => ({
+  args: [type, DOUBLE],
+  returns: type,
+  impl(units: Exact, divisor: number) {
+    if (Number.isNaN(divisor) || divisor === 0) throw invalidArgument(`Cannot divide by double ${divisor}`)
+    return truncated(Number(units) / divisor, type)
+  },
+}))
