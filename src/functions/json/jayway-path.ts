@@ -1,7 +1,8 @@
 import { notSupported } from '../../errors/index.js'
 import { DOUBLE, INTEGER } from '../../types/index.js'
 import { invalidArgument } from '../numeric.js'
-import { COMPARISON, COMPARISONS, PathCursor } from './path-cursor.js'
+import { COMPARISON, COMPARISONS } from './comparisons.js'
+import { TextCursor } from './text-cursor.js'
 import {
   childrenOf,
   doubleOf,
@@ -59,7 +60,7 @@ function elements(isPlural: boolean, pick: (array: JsonNode[]) => Found[]): Step
   return { isPlural, select: (node) => (Array.isArray(node) ? pick(node).filter(present) : undefined) }
 }
 
-function subscript(c: PathCursor): Step {
+function subscript(c: TextCursor): Step {
   if (c.accept('*')) return WILDCARD
   if (c.accept('?')) {
     c.expect('(')
@@ -108,7 +109,7 @@ function method(name: string): Step {
   }
 }
 
-function step(c: PathCursor, name: RegExp): Step {
+function step(c: TextCursor, name: RegExp): Step {
   if (c.accept('[')) return c.before(']', () => subscript(c))
   if (c.accept('*')) return WILDCARD
   const key = c.expect(name)
@@ -127,7 +128,7 @@ function follow(steps: readonly Step[], start: JsonNode, root: JsonNode): Found 
   return isPlural ? nodes : nodes[0]
 }
 
-function path(c: PathCursor, name: RegExp): Operand {
+function path(c: TextCursor, name: RegExp): Operand {
   const isRelative = c.expect(/^[$@]/) === '@'
   const steps: Step[] = []
   while (c.at(/^[.[]/)) {
@@ -137,7 +138,7 @@ function path(c: PathCursor, name: RegExp): Operand {
   return (current, root) => follow(steps, isRelative ? current : root, root)
 }
 
-function literal(c: PathCursor): JsonNode {
+function literal(c: TextCursor): JsonNode {
   if (c.at(QUOTED)) return unquote(c.expect(QUOTED))
   if (c.accept('[')) return c.accept(']') ? [] : c.before(']', () => c.separated(',', () => literal(c)))
   const word = c.accept(/^(?:true|false|null)\b/)
@@ -145,7 +146,7 @@ function literal(c: PathCursor): JsonNode {
   return new Typed(DOUBLE, Number(c.expect(/^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/i)))
 }
 
-function operand(c: PathCursor): Operand {
+function operand(c: TextCursor): Operand {
   if (c.at(/^[$@]/)) return path(c, NAME_IN_FILTER)
   const value = literal(c)
   return () => value
@@ -179,7 +180,7 @@ const RELATIONS = new Map<string, (a: Found, b: Found) => boolean>([
   ['empty', (a, b) => lengthOf(a) >= 0 && (lengthOf(a) === 0) === b],
 ])
 
-function condition(c: PathCursor): Condition {
+function condition(c: TextCursor): Condition {
   if (c.accept('!')) {
     const holds = condition(c)
     return (current, root) => !holds(current, root)
@@ -195,7 +196,7 @@ function condition(c: PathCursor): Condition {
   return (current, root) => holds(left(current, root), right(current, root))
 }
 
-function disjunction(c: PathCursor): Condition {
+function disjunction(c: TextCursor): Condition {
   const alternatives = c.separated('||', () => c.separated('&&', () => condition(c)))
   return (current, root) => alternatives.some((all) => all.every((holds) => holds(current, root)))
 }
@@ -204,7 +205,7 @@ export const invalidPath = (text: string): Error => invalidArgument(`Invalid JSO
 
 export function compileJaywayPath(text: string): (root: JsonNode) => Found {
   if (/^\s/.test(text)) throw invalidPath(text)
-  const c = new PathCursor(/^[$@]/.test(text) ? text : `$.${text}`, () => invalidPath(text))
+  const c = new TextCursor(/^[$@]/.test(text) ? text : `$.${text}`, () => invalidPath(text))
   const find = path(c, NAME)
   c.expectEnd()
   return (root) => find(root, root)

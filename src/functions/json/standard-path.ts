@@ -1,7 +1,7 @@
 import { notSupported, SqlError } from '../../errors/index.js'
 import { DOUBLE, INTEGER, MAX_DECIMAL_PRECISION } from '../../types/index.js'
 import { parseDecimal } from '../../values/index.js'
-import { COMPARISON, COMPARISONS, PathCursor } from './path-cursor.js'
+import { COMPARISON, COMPARISONS } from './comparisons.js'
 import {
   arithmetic,
   asNumber,
@@ -15,6 +15,7 @@ import {
   PathFailure,
   wrongType,
 } from './standard-items.js'
+import { TextCursor } from './text-cursor.js'
 import { childrenOf, doubleOf, isObject, Typed, wholeNumber, withDescendants, type JsonNode } from './tree.js'
 
 /** The SQL/JSON path language, compiled to closures. Every expression gives a sequence of items. */
@@ -73,7 +74,7 @@ function connected(deciding: boolean, predicates: readonly Predicate[]): Predica
 }
 
 class Compiler {
-  readonly #c: PathCursor
+  readonly #c: TextCursor
   readonly #isLax: boolean
 
   constructor(
@@ -81,7 +82,7 @@ class Compiler {
     private readonly variables: readonly string[],
   ) {
     const error = (rest: string) => new SqlError('SYNTAX_ERROR', `Invalid JSON path '${text}' at '${rest}'`)
-    this.#c = new PathCursor(text, error)
+    this.#c = new TextCursor(text, error)
     this.#isLax = this.#c.expect(/^(?:lax|strict)\b/) === 'lax'
   }
 

@@ -1,5 +1,5 @@
-/** Reads the text of a path, with any spaces between its tokens. */
-export class PathCursor {
+/** Reads a small language, such as a path, with any spaces between its tokens. */
+export class TextCursor {
   #rest: string
   #failure: Error | undefined
 
@@ -59,16 +59,3 @@ export class PathCursor {
     throw (this.#failure = this.error(this.#rest))
   }
 }
-
-/** Each operator's meaning, given a number whose sign tells the order of its operands. */
-export const COMPARISONS: Readonly<Record<string, (order: number) => boolean>> = {
-  '==': (order) => order === 0,
-  '!=': (order) => order !== 0,
-  '<>': (order) => order !== 0,
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
-}
-
-export const COMPARISON = /^(?:[=!<>]=|<>|[<>])/
