@@ -20,6 +20,10 @@ export const outOfRange = (type: Type): SqlError =>
 
 export const invalidArgument = (message: string): SqlError => new SqlError('INVALID_FUNCTION_ARGUMENT', message)
 
+export function checkArgument(holds: boolean, message: string): void {
+  if (!holds) throw invalidArgument(message)
+}
+
 export const scaleOf = (type: Type): number => (type.kind === 'decimal' ? type.scale : 0)
 
 /** A plain function's result, which must lie within its type. */

@@ -30,10 +30,10 @@ import {
   decimalToDouble,
   exactOfWhole,
   fitsDigits,
+  formatReal,
   formatValue,
   parseDecimal,
   powerOfTen,
-  shortestReal,
   type Exact,
   type SqlValue,
 } from '../../values/index.js'
@@ -115,13 +115,20 @@ const floatToInteger: Cast = (g, value, from, to) => {
   return exact.fromBoxedExact(g, to, whole, bits)
 }
 
-/** It is the float's shortest text that is rounded, so 1.005e0 becomes 1.01 although the double lies below 1.005. */
+/** Presto takes NaN as 0, except from a double to a bigint. Undefined where it casts as Trino does. */
+export function prestoNumberCast(from: Type, to: Type): Cast | undefined {
+  if (physicalOf(from) !== 'float' || !isInteger(to) || (from.kind === 'double' && to.kind === 'bigint'))
+    return undefined
+  return (g, value) => floatToInteger(g, floatValue(from, js`${asFloat(value).code} || 0`), from, to)
+}
+
+/** It is the float's text that is rounded, so 1.005e0 becomes 1.01 although the double lies below 1.005. */
 function decimalOfFloat(value: number, from: Type, to: DecimalType): Exact {
-  const shortest = from.kind === 'real' ? shortestReal(value) : value
+  const shortest = from.kind === 'real' ? Number(formatReal(value)) : value
   const scaled = shortest * Number(powerOfTen(to.scale))
   const nearest = Math.round(scaled) + 0
   const isClearOfHalf = Math.abs(scaled) < 1e12 && Math.abs(scaled - nearest) < 0.499
-  const result = isClearOfHalf ? nearest : parseDecimal(String(shortest), to.precision, to.scale)
+  const result = isClearOfHalf ? nearest : parseDecimal(formatValue(from, value), to.precision, to.scale)
   if (result === undefined || !fitsDigits(result, to.precision))
     throw cannotCast('INVALID_CAST_ARGUMENT', from, value, to)
   return result

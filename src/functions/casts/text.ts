@@ -3,6 +3,10 @@ import {
   box,
   buildBytes,
   bytesValue,
+  choose,
+  exact,
+  js,
+  narrowValue,
   unbox,
   type BytesValue,
   type Code,
@@ -10,18 +14,21 @@ import {
   type Value,
 } from '../../codegen/index.js'
 import { SqlError } from '../../errors/index.js'
-import { typeName, type Type } from '../../types/index.js'
+import { asDecimal, bitsOfType, isInteger, isNumeric, typeName, type Type } from '../../types/index.js'
 import {
   countCodePoints,
   formatScientific,
   formatValue,
   parseDecimal,
   parseValue,
-  shortestReal,
   skipCodePoints,
+  unparsable,
   type ByteBuffer,
   type SqlValue,
 } from '../../values/index.js'
+import { NARROW_BITS } from '../../vector/index.js'
+import { floatResult } from '../numeric.js'
+import { emitDigits, emitLong, readShortNumber } from './digits.js'
 import type { Cast } from './index.js'
 
 /** Casts to and from text. */
@@ -45,7 +52,7 @@ export function emitPadded(g: Emitter, value: Value, type: Type): BytesValue {
   )
 }
 
-function endWithoutSpaces(bytes: Uint8Array, start: number, end: number): number {
+export function endWithoutSpaces(bytes: Uint8Array, start: number, end: number): number {
   while (end > start && bytes[end - 1] === SPACE) end--
   return end
 }
@@ -73,8 +80,17 @@ export function castFromText(parse: (type: Type, text: string) => SqlValue): Cas
   return (g, value, _, to) => unbox(g, to, g.call(parse, g.bind(to), box(g, value) as Code<string>))
 }
 
+/** A sign, a zero and a point. */
+const MOST_BESIDE_DIGITS = 3
+
+/** Every dialect writes integers and decimals alike, so `format` only sees those that may be too long. */
 export function castToText(format: (from: Type, value: SqlValue, to: Type) => string): Cast {
-  return (g, value, from, to) => unbox(g, to, g.call(format, g.bind(from), box(g, value), g.bind(to)))
+  return (g, value, from, to) => {
+    const number = asDecimal(from)
+    if (number && number.precision + MOST_BESIDE_DIGITS <= lengthOf(to))
+      return emitDigits(g, value, to, js`10`, number.scale)
+    return unbox(g, to, g.call(format, g.bind(from), box(g, value), g.bind(to)))
+  }
 }
 
 /** Casts leave out the sign that results show before a year past 9999. */
@@ -83,7 +99,7 @@ export const plainText = (type: Type, value: SqlValue): string => formatValue(ty
 /** Fewer than it takes to tell all reals apart, but all that Trino writes. */
 function sevenDigits(real: number): number {
   if (real === 0 || !Number.isFinite(real)) return real
-  const [mantissa, exponent] = shortestReal(real).toExponential().split('e')
+  const [mantissa, exponent] = formatScientific(real, 'real').split('E')
   return Number(`${parseDecimal(mantissa, 8, 6)}e${Number(exponent) - 6}`)
 }
 
@@ -99,5 +115,28 @@ function fittingText(from: Type, value: SqlValue, to: Type): string {
   throw new SqlError('INVALID_CAST_ARGUMENT', `Value ${text} cannot be represented as ${typeName(to)}`)
 }
 
-export const textToScalar = castFromText(parseValue)
+const textToAny = castFromText(parseValue)
+
+const textToInteger: Cast = (g, value, _, to) => {
+  const fail = () => g.throw(unparsable, g.bind(to), box(g, value) as Code<string>)
+  return exact.fit(g, emitLong(g, asBytes(value), js`10`, fail), to, fail)
+}
+
+const textToFraction: Cast = (g, value, from, to) => {
+  const { bytes, start, end } = asBytes(value)
+  const isDecimal = to.kind === 'decimal'
+  const short = g.constant(g.call(readShortNumber, bytes, start, end, js`${isDecimal ? to.scale : -1}`))
+  const fits = js<boolean>`Math.abs(${short}) < ${isDecimal ? 10 ** to.precision : Infinity}`
+  return choose(g, to, (give) =>
+    g.when(
+      fits,
+      () => give(isDecimal ? narrowValue(to, short, Math.min(NARROW_BITS, bitsOfType(to))) : floatResult(g, to, short)),
+      () => give(textToAny(g, value, from, to)),
+    ),
+  )
+}
+
+export const textToScalar: Cast = (g, value, from, to) =>
+  (isInteger(to) ? textToInteger : isNumeric(to) ? textToFraction : textToAny)(g, value, from, to)
+
 export const scalarToText = castToText(fittingText)

@@ -1,16 +1,20 @@
 import { asExact, choose, exact, js, narrowValue, ZERO, type Emitter, type Value } from '../../codegen/index.js'
 import { BOOLEAN, decimal, DOUBLE, REAL } from '../../types/index.js'
-import { addExact, exact as toExact, subtractExact, type Exact } from '../../values/index.js'
 import { emitNegated } from './arithmetic.js'
 import { scalar, type Emit, type ScalarOverload } from '../declare.js'
-import { invalidArgument } from '../numeric.js'
 import { ANY_DECIMAL, INTEGRAL } from '../overloads.js'
 
 /** For a function whose result is a real whenever its argument is. */
 export const onEitherFloat = (impl: (value: number) => number): ScalarOverload[] =>
   [REAL, DOUBLE].map((type) => ({ args: [type], returns: type, impl }))
 
-const onDouble = (impl: (value: number) => number): ScalarOverload => ({ args: [DOUBLE], returns: DOUBLE, impl })
+export const onDouble = (impl: (value: number) => number): ScalarOverload => ({ args: [DOUBLE], returns: DOUBLE, impl })
+
+export const onDoubles = (impl: (x: number, y: number) => number): ScalarOverload => ({
+  args: [DOUBLE, DOUBLE],
+  returns: DOUBLE,
+  impl,
+})
 
 const versusZero = (g: Emitter, value: Value, comparison: '<' | '>') =>
   exact.compareExact(g, asExact(value), comparison, narrowValue(value.type, ZERO, 0))
@@ -27,20 +31,11 @@ const emitAbs: Emit = (g, [value], { returns }) =>
 const emitSign: Emit = (g, [value], { returns }) =>
   narrowValue(returns, g.constant(js`${versusZero(g, value, '<')} ? -1 : +${versusZero(g, value, '>')}`), 1)
 
-/** From 0 up to a positive bound. */
-function randomBelow(bound: Exact): Exact {
-  if (bound <= 2 ** 32) return Math.floor(Math.random() * Number(bound))
-  // With twice the bits that a bound can have, the remainder's bias cannot be told.
-  let bits = 0n
-  for (let i = 0; i < 4; i++) bits = (bits << 32n) | BigInt(randomBelow(2 ** 32))
-  return toExact(bits % BigInt(bound))
-}
+const logarithm = (base: number, x: number) => Math.log(x) / Math.log(base)
 
-function randomBetween(start: Exact, stop: Exact): Exact {
-  if (start >= stop)
-    throw invalidArgument(start === 0 ? 'bound must be positive' : 'start value must be less than stop value')
-  return addExact(start, randomBelow(subtractExact(stop, start)))
-}
+const constant = (value: number): ScalarOverload => ({ args: [], returns: DOUBLE, impl: () => value })
+
+const testing = (impl: (value: number) => boolean): ScalarOverload => ({ args: [DOUBLE], returns: BOOLEAN, impl })
 
 export const MATH = [
   scalar(
@@ -56,19 +51,47 @@ export const MATH = [
     { args: [ANY_DECIMAL], returns: decimal(1, 0), emit: emitSign },
     ...onEitherFloat(Math.sign),
   ),
-  scalar(['power', 'pow'], 'A number raised to a power.', { args: [DOUBLE, DOUBLE], returns: DOUBLE, impl: Math.pow }),
+  scalar(['power', 'pow'], 'A number raised to a power.', onDoubles(Math.pow)),
   scalar('sqrt', 'Square root.', onDouble(Math.sqrt)),
+  scalar('cbrt', 'Cube root.', onDouble(Math.cbrt)),
   scalar('exp', "Euler's number raised to a power.", onDouble(Math.exp)),
   scalar('ln', 'Natural logarithm.', onDouble(Math.log)),
-  scalar('log10', 'Logarithm to base 10.', onDouble(Math.log10)),
-  scalar('nan', 'Not a number.', { args: [], returns: DOUBLE, impl: () => NaN }),
-  scalar('infinity', 'Positive infinity.', { args: [], returns: DOUBLE, impl: () => Infinity }),
-  scalar('is_nan', 'Whether the value is not a number.', { args: [DOUBLE], returns: BOOLEAN, impl: Number.isNaN }),
+  scalar('log', 'Logarithm of the second number, to the base of the first.', onDoubles(logarithm)),
   scalar(
-    ['random', 'rand'],
-    'A pseudo-random number from 0 or a start, up to but not including 1 or a bound.',
-    { args: [], returns: DOUBLE, volatile: true, impl: Math.random },
-    { args: [INTEGRAL], returns: INTEGRAL, volatile: true, impl: (bound: Exact) => randomBetween(0, bound) },
-    { args: [INTEGRAL, INTEGRAL], returns: INTEGRAL, volatile: true, impl: randomBetween },
+    'log2',
+    'Logarithm to base 2.',
+    onDouble((x) => logarithm(2, x)),
+  ),
+  scalar('log10', 'Logarithm to base 10.', onDouble(Math.log10)),
+  scalar('sin', 'Sine.', onDouble(Math.sin)),
+  scalar('cos', 'Cosine.', onDouble(Math.cos)),
+  scalar('tan', 'Tangent.', onDouble(Math.tan)),
+  scalar('asin', 'Arc sine.', onDouble(Math.asin)),
+  scalar('acos', 'Arc cosine.', onDouble(Math.acos)),
+  scalar('atan', 'Arc tangent.', onDouble(Math.atan)),
+  scalar('atan2', 'The angle of a point, given y and then x.', onDoubles(Math.atan2)),
+  scalar('sinh', 'Hyperbolic sine.', onDouble(Math.sinh)),
+  scalar('cosh', 'Hyperbolic cosine.', onDouble(Math.cosh)),
+  scalar('tanh', 'Hyperbolic tangent.', onDouble(Math.tanh)),
+  scalar(
+    'degrees',
+    'Converts radians to degrees.',
+    onDouble((x) => x * (180 / Math.PI)),
+  ),
+  scalar(
+    'radians',
+    'Converts degrees to radians.',
+    onDouble((x) => x * (Math.PI / 180)),
+  ),
+  scalar('e', "Euler's number.", constant(Math.E)),
+  scalar('pi', 'The constant π.', constant(Math.PI)),
+  scalar('nan', 'Not a number.', constant(NaN)),
+  scalar('infinity', 'Positive infinity.', constant(Infinity)),
+  scalar('is_nan', 'Whether the value is not a number.', testing(Number.isNaN)),
+  scalar('is_finite', 'Whether the value is neither infinite nor NaN.', testing(Number.isFinite)),
+  scalar(
+    'is_infinite',
+    'Whether the value is infinite.',
+    testing((x) => Math.abs(x) === Infinity),
   ),
 ]

@@ -1,4 +1,12 @@
-import { decimal, DOUBLE, INTEGER, MAX_DECIMAL_PRECISION, REAL, type DecimalType } from '../../types/index.js'
+import {
+  decimal,
+  DOUBLE,
+  INTEGER,
+  MAX_DECIMAL_PRECISION,
+  REAL,
+  type DecimalType,
+  type Type,
+} from '../../types/index.js'
 import {
   divideExact,
   divideFloor,
@@ -11,10 +19,10 @@ import {
 } from '../../values/index.js'
 import { wholeDigits } from './arithmetic.js'
 import { roundHalfAway } from '../casts/numbers.js'
-import { scalar, type ScalarOverload } from '../declare.js'
+import { hidden, scalar, type ScalarOverload } from '../declare.js'
 import { onEitherFloat } from './basics.js'
 import { checked, scaleOf } from '../numeric.js'
-import { ANY_DECIMAL, derived, INTEGRAL, type Derived, type Pattern } from '../overloads.js'
+import { ANY_DECIMAL, derived, family, INTEGRAL, type Derived, type Pattern } from '../overloads.js'
 
 /** A division that says which way a value is rounded. */
 type Division = (dividend: Exact, divisor: Exact) => Exact
@@ -43,17 +51,18 @@ function toWhole(divide: Division, returns = ROUNDED_WHOLE): ScalarOverload {
 }
 
 /** Keeps the scale, and makes zeros of the digits after the given place. */
-function toPlaces(type: Pattern, divide: Division, returns: Derived = type): ScalarOverload {
-  return {
-    args: [type, INTEGER],
-    returns,
-    prepare: (site) => (value: Exact, places: number) => {
-      const dropped = Math.min(scaleOf(site.returns) - places, MAX_DECIMAL_PRECISION + 1)
-      if (dropped <= 0) return value
-      const unit = powerOfTen(dropped)
-      return checked(multiplyExact(divide(value, unit), unit), site.returns)
-    },
+function rounder(divide: Division, type: Type) {
+  const scale = scaleOf(type)
+  return (value: Exact, places: number) => {
+    const dropped = Math.min(scale - places, MAX_DECIMAL_PRECISION + 1)
+    if (dropped <= 0) return value
+    const unit = powerOfTen(dropped)
+    return checked(multiplyExact(divide(value, unit), unit), type)
   }
+}
+
+function toPlaces(type: Pattern, divide: Division, returns: Derived = type): ScalarOverload {
+  return { args: [type, INTEGER], returns, prepare: (site) => rounder(divide, site.returns) }
 }
 
 /** Scales in floating point as Presto does, so 1.005e0 rounds to 1 and 2.675e0 to 2.68. */
@@ -87,8 +96,23 @@ export const ROUND = scalar(
   { args: [DOUBLE, INTEGER], returns: DOUBLE, impl: roundDouble },
 )
 
+const MOST_SHORT_DIGITS = 18
+
+/** Presto does not carry into a digit that a short decimal's type lacks: 0.7 and 9.9 round to 0 at their first place. */
+const PRESTO_ROUND_DECIMAL: ScalarOverload = {
+  args: [family('decimal(p,s)', (arg) => (arg.kind === 'decimal' ? arg : undefined)), INTEGER],
+  returns: ONE_DIGIT_MORE,
+  prepare(site) {
+    const type = site.args[0] as DecimalType
+    const round = rounder(divideRounded, site.returns)
+    const lastLost = type.precision < MOST_SHORT_DIGITS ? -wholeDigits(type) : -Infinity
+    return (value: Exact, places: number) => (places <= lastLost ? 0 : round(value, places))
+  },
+}
+
 export const ROUNDING = [
   ROUND,
+  hidden('presto round', PRESTO_ROUND_DECIMAL),
   scalar('floor', 'Rounds down to a whole number.', ALREADY_WHOLE, toWhole(divideFloor), ...onEitherFloat(Math.floor)),
   scalar(
     ['ceiling', 'ceil'],

@@ -1,41 +1,51 @@
 import {
   asBytes,
-  booleanValue,
   buildBytes,
   bytesValue,
   js,
   narrowValue,
+  not,
+  unlessNull,
+  ZERO,
   type BytesValue,
-  type Code,
-  type Emitter,
 } from '../../codegen/index.js'
-import { BIGINT, BOOLEAN, char, MAX_CHAR_LENGTH, VARBINARY, varchar, VARCHAR, type Type } from '../../types/index.js'
+import { arrayOf, BIGINT, char, INTEGER, MAX_CHAR_LENGTH, VARBINARY, VARCHAR } from '../../types/index.js'
 import {
+  copyBytes,
   countCodePoints,
-  equalBytes,
+  nextCodePoint,
   skipCodePoints,
   skipCodePointsBack,
-  textLength,
-  type Exact,
+  type ByteBuffer,
 } from '../../values/index.js'
 import { emitPadded, lengthOf, textToText } from '../casts/text.js'
-import { ARRAY_CONCATENATIONS } from '../collections/access.js'
-import { rememberLast, scalar, type Emit, type ScalarOverload } from '../declare.js'
-import { invalidArgument, toNumber } from '../numeric.js'
+import { hidden, scalar, type Emit, type ScalarOverload } from '../declare.js'
+import { checkArgument, invalidArgument, toNumber } from '../numeric.js'
 import { ANY_CHAR, ANY_VARCHAR, derived, type Derived, type Parameter } from '../overloads.js'
+import { building, checkSize, counting, slice, slicing } from './kernels.js'
+import { ONLY_CHAR, VARCHAR_OF_CHAR } from './signatures.js'
 
-const MAX_VARCHAR_LENGTH = 2 ** 31 - 2
-
-/** What a function of a char gives in Trino, where it may shorten the value. */
-const VARCHAR_OF_CHAR = derived('varchar(x)', ([type]) => varchar(lengthOf(type)))
+/** Measuring, cutting and joining strings. */
 
 type Skip = typeof skipCodePoints
 
-const skipBytes: Skip = (_, start, end, count) => Math.min(end, start + count)
-const skipBytesBack: Skip = (_, start, end, count) => (end - count < start ? -1 : end - count)
+/** What positions and lengths count. */
+interface Units {
+  readonly count: typeof countCodePoints
+  readonly skip: Skip
+  readonly skipBack: Skip
+}
+
+const CODE_POINTS: Units = { count: countCodePoints, skip: skipCodePoints, skipBack: skipCodePointsBack }
+
+const BYTES: Units = {
+  count: (_, start, end) => end - start,
+  skip: (_, start, end, count) => Math.min(end, start + count),
+  skipBack: (_, start, end, count) => (end - count < start ? -1 : end - count),
+}
 
 /** Position 1 is the first unit and -1 the last. Position 0, or one outside the value, starts at its end. */
-function substringStart(skip: Skip, skipBack: Skip): Skip {
+function substringStart({ skip, skipBack }: Units): Skip {
   return function substringStart(bytes, start, end, position) {
     if (position > 0) return skip(bytes, start, end, position - 1)
     const at = skipBack(bytes, start, end, -position)
@@ -43,14 +53,14 @@ function substringStart(skip: Skip, skipBack: Skip): Skip {
   }
 }
 
-/** The result is a range of the argument's own bytes. */
-function substrings(type: Parameter, returns: Type | Derived, skip: Skip, skipBack: Skip): ScalarOverload[] {
-  const startOf = substringStart(skip, skipBack)
+function substrings(type: Parameter, returns: Parameter | Derived, units: Units): ScalarOverload[] {
+  const startOf = substringStart(units)
   const emit: Emit = (g, [value, position, length], site) => {
     const { bytes, start, end } = emitPadded(g, value, site.args[0])
     const from = g.constant(g.call(startOf, bytes, start, end, toNumber(g, position)))
-    const to = length ? g.constant(g.call(skip, bytes, from, end, js`Math.max(0, ${toNumber(g, length)})`)) : end
-    return bytesValue(site.returns, bytes, from, to)
+    const to = length ? g.constant(g.call(units.skip, bytes, from, end, js`Math.max(0, ${toNumber(g, length)})`)) : end
+    const part = bytesValue(site.returns, bytes, from, to)
+    return site.returns.kind === 'char' ? textToText(g, part, VARCHAR, site.returns) : part
   }
   return [
     { args: [type, BIGINT], returns, emit },
@@ -58,45 +68,22 @@ function substrings(type: Parameter, returns: Type | Derived, skip: Skip, skipBa
   ]
 }
 
-const SUBSTR = scalar(
-  ['substr', 'substring'],
-  'The part of a string from a position, counted from the end if negative, and of at most a length.',
-  ...substrings(ANY_VARCHAR, ANY_VARCHAR, skipCodePoints, skipCodePointsBack),
-  ...substrings(ANY_CHAR, VARCHAR_OF_CHAR, skipCodePoints, skipCodePointsBack),
-  ...substrings(VARBINARY, VARBINARY, skipBytes, skipBytesBack),
-)
-
-function measuring(
-  type: Parameter,
-  measure: (g: Emitter, text: BytesValue, type: Type) => Code<number>,
-): ScalarOverload {
-  return {
-    args: [type],
-    returns: BIGINT,
-    emit: (g, [text], { args }) => narrowValue(BIGINT, g.constant(measure(g, asBytes(text), args[0])), 31),
-  }
+function trail(bytes: Uint8Array, start: number, end: number, count: number): boolean {
+  return slice(Math.max(start, skipCodePointsBack(bytes, start, end, count)), end)
 }
 
-const LENGTH = scalar(
-  'length',
-  'How many code points a string has, or bytes a varbinary.',
-  measuring(VARCHAR, (g, { bytes, start, end }) => g.call(countCodePoints, bytes, start, end)),
-  measuring(ANY_CHAR, (g, _, type) => g.bind(lengthOf(type))),
-  measuring(VARBINARY, (_, { start, end }) => js`${end} - ${start}`),
-)
-
-const emitConcat: Emit = (g, args, site) =>
-  buildBytes(g, site.returns, (buffer) =>
-    args.forEach((arg, i) => {
-      const { bytes, start, end } = emitPadded(g, arg, site.args[i])
-      g.run(js`${buffer}.append(${bytes}, ${start}, ${end})`)
-    }),
-  )
+const emitConcat: Emit = (g, args, site) => {
+  const parts = args.map((arg, i) => emitPadded(g, arg, site.args[i]))
+  const size = parts.map(({ start, end }) => js`${end} - ${start}`).reduce((sum, length) => js`${sum} + ${length}`)
+  g.run(g.call(checkSize, size))
+  return buildBytes(g, site.returns, (out) => {
+    for (const { bytes, start, end } of parts) g.run(js`${out}.append(${bytes}, ${start}, ${end})`)
+  })
+}
 
 const CONCAT = scalar(
   'concat',
-  'Joins strings or arrays end to end.',
-  ...ARRAY_CONCATENATIONS,
+  'Joins strings end to end.',
   ...[VARCHAR, VARBINARY].map((type) => ({ args: [type, type], variadic: true, returns: type, emit: emitConcat })),
   {
     args: [ANY_CHAR, ANY_CHAR],
@@ -105,111 +92,151 @@ const CONCAT = scalar(
   },
 )
 
-/** Java maps each code point to one other, whatever stands around it; JavaScript may give several, as SS for ß. */
-function mappingCase(mapText: (text: string) => string, mapAlone: (character: string) => string): ScalarOverload[] {
-  const mapCharacter = (character: string) => {
-    const mapped = mapText(character)
-    return textLength(mapped) === 1 ? mapped : mapAlone(character)
-  }
-  const impl = (text: string) =>
-    /[\u0080-\uffff]/.test(text) ? Array.from(text, mapCharacter).join('') : mapText(text)
-  return [ANY_VARCHAR, ANY_CHAR].map((type) => ({ args: [type], returns: type, impl }))
-}
-
-/** Of the letters whose capital is several, only the Greek ones with an iota below have a single one too, close by. */
-function singleCapital(letter: string): string {
-  const nearby = [8, 9].map((distance) => String.fromCodePoint(letter.codePointAt(0)! + distance))
-  return nearby.find((capital) => capital.toLowerCase() === letter) ?? letter
-}
-
-/** Java's whitespace, which leaves out the spaces that do not break. */
-const WHITESPACE = new Set(
-  '\t\n\v\f\r\x1c\x1d\x1e\x1f \u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u2028\u2029\u205f\u3000',
-)
-
-function trimming(leading: boolean, trailing: boolean): ScalarOverload[] {
-  const trim = (text: string, unwanted: ReadonlySet<string>) => {
-    const units: ArrayLike<string> = /[\ud800-\udfff]/.test(text) ? [...text] : text
-    let [start, end] = [0, units.length]
-    while (leading && start < end && unwanted.has(units[start])) start++
-    while (trailing && end > start && unwanted.has(units[end - 1])) end--
-    return Array.isArray(units) ? units.slice(start, end).join('') : text.slice(start, end)
-  }
-  const prepare = () => {
-    const setOf = rememberLast((characters: string) => new Set(characters))
-    return (text: string, characters: string) => trim(text, setOf(characters))
-  }
-  return [ANY_VARCHAR, ANY_CHAR].flatMap((type) => {
-    const returns = type === ANY_CHAR ? VARCHAR_OF_CHAR : type
-    return [
-      { args: [type], returns, impl: (text: string) => trim(text, WHITESPACE) },
-      { args: [type, VARCHAR], returns, prepare },
-    ]
-  })
-}
-
-function replace(text: string, search: string, replacement = ''): string {
-  return (search === '' ? ['', ...text, ''] : text.split(search)).join(replacement)
-}
-
-/** Room for the replacement before, between and after all characters. */
-const REPLACED = derived('varchar(u)', ([text, , replacement]) => {
-  const length = lengthOf(text) + lengthOf(replacement) * (lengthOf(text) + 1)
-  return varchar(length <= MAX_VARCHAR_LENGTH ? length : undefined)
+/** Presto knows the name and the types, and so calls this a bad argument. */
+const CONCAT_OF_ONE = hidden('concat', {
+  args: [VARCHAR],
+  returns: derived('varchar', () => {
+    throw invalidArgument('There must be two or more concatenation arguments')
+  }),
+  emit: emitConcat,
 })
 
-/** Occurrences may overlap. A negative instance counts them from the end. */
-function strpos(text: string, search: string, instance: Exact = 1): number {
-  if (instance === 0) throw invalidArgument("'instance' must be a positive or negative number.")
-  if (search === '') return 1
-  let at = instance > 0 ? -1 : text.length
-  for (let left = Math.abs(Number(instance)); left > 0; left--) {
-    if (instance > 0) at = text.indexOf(search, at + 1)
-    else at = at === 0 ? -1 : text.lastIndexOf(search, at - 1)
-    if (at < 0) return 0
-  }
-  return textLength(text.slice(0, at)) + 1
+const emitConcatWith: Emit = (g, [first, ...parts]) =>
+  unlessNull(g, VARCHAR, [first], ([separator]) =>
+    buildBytes(g, VARCHAR, (out) => {
+      const append = ({ bytes, start, end }: BytesValue) => g.run(js`${out}.append(${bytes}, ${start}, ${end})`)
+      const count = g.variable(ZERO)
+      for (const part of parts) {
+        g.when(not(part.isNull), () => {
+          g.when(js`${count}++ > 0`, () => append(asBytes(separator)))
+          append(asBytes(part))
+          g.run(g.call(checkSize, js`${out}.length`))
+        })
+      }
+    }),
+  )
+
+function joinPresent(separator: string, parts: readonly (string | null)[]): string {
+  const present = parts.filter((part) => part !== null)
+  checkSize(present.reduce((size, part) => size + part.length + separator.length, 0))
+  return present.join(separator)
 }
 
-const emitStartsWith: Emit = (g, args) => {
-  const [text, prefix] = args.map(asBytes)
-  const end = js`Math.min(${text.end}, ${text.start} + ${prefix.end} - ${prefix.start})`
-  return booleanValue(
-    g.constant(g.call(equalBytes, text.bytes, text.start, end, prefix.bytes, prefix.start, prefix.end)),
-  )
+/** A value that is longer than `size` already is cut to it. */
+function padder(side: 'left' | 'right', { count, skip }: Units) {
+  return function pad(
+    out: ByteBuffer,
+    bytes: Uint8Array,
+    start: number,
+    end: number,
+    size: number,
+    fill: Uint8Array,
+    from: number,
+    to: number,
+  ): void {
+    checkArgument(size >= 0 && size < 2 ** 31, 'Target length must be in the range [0..2147483647]')
+    checkArgument(to > from, 'Padding string must not be empty')
+    const missing = size - count(bytes, start, end)
+    if (missing <= 0) return out.append(bytes, start, skip(bytes, start, end, size))
+    const fillUnits = Math.max(1, count(fill, from, to))
+    const fillBytes = Math.floor(missing / fillUnits) * (to - from) + skip(fill, from, to, missing % fillUnits) - from
+    checkSize(fillBytes + end - start)
+    if (side === 'right') out.append(bytes, start, end)
+    appendCycling(out, fill, from, to, fillBytes)
+    if (side === 'left') out.append(bytes, start, end)
+  }
+}
+
+function appendCycling(out: ByteBuffer, fill: Uint8Array, from: number, to: number, count: number): void {
+  out.reserve(count)
+  const { bytes, length } = out
+  for (let i = 0, at = from; i < count; i++) {
+    bytes[length + i] = fill[at]
+    if (++at === to) at = from
+  }
+  out.length += count
+}
+
+const padding = (side: 'left' | 'right'): ScalarOverload[] => [
+  { args: [VARCHAR, BIGINT, VARCHAR], returns: VARCHAR, emit: building(padder(side, CODE_POINTS)) },
+  { args: [VARBINARY, BIGINT, VARBINARY], returns: VARBINARY, emit: building(padder(side, BYTES)) },
+]
+
+/** Postgres fills with spaces unless told otherwise, and takes an empty fill or a negative length without complaint. */
+function postgresPadding(side: 'left' | 'right'): ScalarOverload[] {
+  const pad = padder(side, CODE_POINTS)
+  const SPACE = Uint8Array.of(0x20)
+  const padLeniently: typeof pad = (out, bytes, start, end, size, fill = SPACE, from = 0, to = 1) => {
+    if (size <= 0) return
+    if (to > from) pad(out, bytes, start, end, size, fill, from, to)
+    else out.append(bytes, start, skipCodePoints(bytes, start, end, size))
+  }
+  return [[], [VARCHAR]].map((fill) => ({
+    args: [VARCHAR, BIGINT, ...fill],
+    returns: VARCHAR,
+    emit: building(padLeniently),
+  }))
+}
+
+function reverseText(out: ByteBuffer, bytes: Uint8Array, start: number, end: number): void {
+  out.reserve(end - start)
+  const reversed = out.bytes
+  for (let at = start; at < end;) {
+    const next = nextCodePoint(bytes, at, end)
+    if (next === at + 1) reversed[end - next] = bytes[at]
+    else copyBytes(bytes, at, next, reversed, end - next)
+    at = next
+  }
+  out.length = end - start
+}
+
+function reverseBytes(out: ByteBuffer, bytes: Uint8Array, start: number, end: number): void {
+  for (let at = end - 1; at >= start; at--) out.appendByte(bytes[at])
 }
 
 export const STRINGS = [
-  SUBSTR,
-  LENGTH,
-  CONCAT,
   scalar(
-    'lower',
-    'The string in lower case.',
-    ...mappingCase(
-      (text) => text.toLowerCase(),
-      (letter) => letter.toLowerCase()[0],
-    ),
+    ['substr', 'substring'],
+    'The part of a string from a position, counted from the end if negative, and of at most a length.',
+    ...substrings(ANY_VARCHAR, ANY_VARCHAR, CODE_POINTS),
+    ...substrings(ANY_CHAR, VARCHAR_OF_CHAR, CODE_POINTS),
+    ...substrings(VARBINARY, VARBINARY, BYTES),
   ),
-  scalar('upper', 'The string in upper case.', ...mappingCase((text) => text.toUpperCase(), singleCapital)),
-  scalar('trim', 'Removes whitespace, or the given characters, from both ends.', ...trimming(true, true)),
-  scalar('ltrim', 'Removes whitespace, or the given characters, from the start.', ...trimming(true, false)),
-  scalar('rtrim', 'Removes whitespace, or the given characters, from the end.', ...trimming(false, true)),
-  scalar(
-    'replace',
-    'Removes or replaces every occurrence of a string.',
-    { args: [ANY_VARCHAR, VARCHAR], returns: ANY_VARCHAR, impl: replace },
-    { args: [VARCHAR, VARCHAR, VARCHAR], returns: REPLACED, impl: replace },
+  ...['presto substr', 'presto substring'].map((name) =>
+    hidden(name, ...substrings(ONLY_CHAR, ONLY_CHAR, CODE_POINTS)),
   ),
-  scalar(
-    'strpos',
-    'Where a string first occurs, or occurs for the n-th time, counted from 1; 0 if it does not.',
-    { args: [VARCHAR, VARCHAR], returns: BIGINT, bits: 31, impl: strpos },
-    { args: [VARCHAR, VARCHAR, BIGINT], returns: BIGINT, bits: 31, impl: strpos },
-  ),
-  scalar('starts_with', 'Whether a string starts with another.', {
-    args: [VARCHAR, VARCHAR],
-    returns: BOOLEAN,
-    emit: emitStartsWith,
+  scalar('trail', 'The last characters of a string.', {
+    args: [VARCHAR, INTEGER],
+    returns: VARCHAR,
+    emit: slicing(trail),
   }),
+  scalar(
+    'length',
+    'How many code points a string has, or bytes a varbinary.',
+    { args: [VARCHAR], returns: BIGINT, emit: counting(CODE_POINTS.count) },
+    {
+      args: [ANY_CHAR],
+      returns: BIGINT,
+      emit: (g, _, site) => narrowValue(BIGINT, g.bind(lengthOf(site.args[0])), 31),
+    },
+    { args: [VARBINARY], returns: BIGINT, emit: counting(BYTES.count) },
+  ),
+  CONCAT,
+  CONCAT_OF_ONE,
+  scalar(
+    'concat_ws',
+    'Joins strings with a separator, leaving out NULLs.',
+    { args: [VARCHAR, VARCHAR], variadic: true, returns: VARCHAR, acceptsNulls: true, emit: emitConcatWith },
+    { args: [VARCHAR, arrayOf(VARCHAR)], returns: VARCHAR, impl: joinPresent },
+  ),
+  scalar('lpad', 'Fills a string on the left up to a length, or cuts it to that length.', ...padding('left')),
+  scalar('rpad', 'Fills a string on the right up to a length, or cuts it to that length.', ...padding('right')),
+  hidden('postgres lpad', ...postgresPadding('left')),
+  hidden('postgres rpad', ...postgresPadding('right')),
+  scalar(
+    'reverse',
+    'The code points of a string, or the bytes of a varbinary, in reverse order.',
+    { args: [ANY_VARCHAR], returns: ANY_VARCHAR, emit: building(reverseText) },
+    { args: [VARBINARY], returns: VARBINARY, emit: building(reverseBytes) },
+  ),
 ]
