@@ -116,7 +116,7 @@ describe('embedded catalog', () => {
   describe('CREATE TABLE', () => {
     const more = { k: INTEGER, list: arrayOf(INTEGER) }
     for (const [properties, code, mention] of [
-      [{ formt: 'PARQUET' }, 'INVALID_TABLE_PROPERTY', "did you mean 'format'"],
+      [{ formt: 'PARQUET' }, 'INVALID_TABLE_PROPERTY', "Did you mean 'format'"],
       [{ format: 'XML' }, 'INVALID_TABLE_PROPERTY', 'Valid values: [PARQUET]'],
       [{ format: 1 }, 'INVALID_TABLE_PROPERTY', 'must be a string'],
       [{ format: 'orc' }, 'NOT_SUPPORTED', 'ORC'],

@@ -41,7 +41,7 @@ describe('lakewire serve', function () {
   async function query({ stdout }, text) {
     const port = Number(/psql -h 127.0.0.1 -p (\d+)/.exec(stdout)[1])
     const client = new pg.Client({ host: '127.0.0.1', port, database: 'lake', user: 'tester' })
-    await client.connect()
+    await client.on('error', () => {}).connect()
     return (await client.query({ text, rowMode: 'array' }).finally(() => client.end())).rows
   }
 
@@ -84,6 +84,43 @@ describe('lakewire serve', function () {
     expect(await refusal()).to.include('another server')
     await first.stop('SIGKILL')
     expect(await query(await serve(), "SHOW SCHEMAS LIKE 'kept'")).to.eql([['kept']])
+  })
+
+  it('keeps every acknowledged write, and no part of any other, wherever kill -9 strikes', async function () {
+    this.timeout(120_000)
+    const parts = Array.from({ length: 40 }, (_, i) => `(${i})`).join()
+    const rowsOf = (n) => `SELECT ${n} AS n, p FROM (VALUES ${parts}) v(p)`
+    const partitioned = "WITH (partitioned_by = ARRAY['p'])"
+    const warehouse = path.join(folder, 'data/warehouse/default')
+    let server = await serve()
+    await query(server, `CREATE TABLE t ${partitioned} AS ${rowsOf(0)}`)
+    const acknowledged = [0]
+
+    // The kill comes when a file shows at each stage in turn: being written, moved into a table, moved as a new table.
+    const moments = [
+      [`INSERT INTO t ${rowsOf(1)}`, warehouse],
+      [`INSERT INTO t ${rowsOf(2)}`, path.join(warehouse, 't/p=0')],
+      [`INSERT INTO t ${rowsOf(3)}`, path.join(warehouse, 't/p=9')],
+      [`CREATE TABLE u ${partitioned} AS ${rowsOf(4)}`, warehouse, 'u'],
+    ]
+    for (const [index, [sql, watched, name]] of moments.entries()) {
+      await query(server, `INSERT INTO t ${rowsOf(10 + index)}`)
+      acknowledged.push(10 + index)
+      const watcher = fs.watch(watched, (_, changed) => (!name || changed === name) && server.stop('SIGKILL'))
+      await query(server, sql).catch(() => {})
+      await server.ended
+      watcher.close()
+
+      server = await serve()
+      const tables = (await query(server, 'SHOW TABLES')).flat()
+      const all = tables.map((table) => `SELECT n FROM ${table}`).join(' UNION ALL ')
+      const writes = await query(server, `SELECT n, count(*) FROM (${all}) a GROUP BY n`)
+      expect(writes.map(([n]) => n)).to.include.members(acknowledged)
+      expect(writes.filter(([, count]) => count !== '40')).to.eql([])
+      expect(fs.readdirSync(warehouse)).to.have.members(tables)
+      const files = fs.readdirSync(warehouse, { recursive: true }).filter((file) => file.endsWith('.parquet'))
+      expect(files).to.have.length(40 * writes.length)
+    }
   })
 
   it('says which port is in use', async () => {

@@ -15,6 +15,7 @@ export class StatementContext {
   readonly progress: Progress = { totalParts: 0, completedParts: 0, scannedRows: 0, spilledBytes: 0 }
   readonly #startTime = Date.now()
   readonly #tables = new Map<string, Promise<Table>>()
+  readonly #names = new Map<Table, TableName>()
 
   constructor(
     readonly services: Services,
@@ -35,18 +36,25 @@ export class StatementContext {
     return table
   }
 
+  nameOf(table: Table): TableName | undefined {
+    return this.#names.get(table)
+  }
+
   async #fetchTable({ catalog: catalogName, schema, table: name }: TableName): Promise<Table> {
     const catalog = this.catalog(catalogName)
     const table = await catalog.getTable(schema, name)
-    if (table) return table
+    if (table) {
+      this.#names.set(table, { catalog: catalogName, schema, table: name })
+      return table
+    }
     // Postgres finds the tables of pg_catalog without their schema's name.
     if (schema === 'pg_catalog' || (this.state.isPostgres && name.startsWith('pg_'))) throw pgCatalogNotSupported()
     if (!(await catalog.listSchemas()).includes(schema)) throw schemaNotFound(schema)
     throw new SqlError('TABLE_NOT_FOUND', `Table '${catalogName}.${schema}.${name}' does not exist`)
   }
 
-  forAnalyzer(parameters: readonly Parameter[]): AnalyzerContext {
-    const { dialect, user, catalog, schema, timeZone, isPostgres } = this.state
+  forAnalyzer(parameters: readonly Parameter[]): AnalyzerContext & { readonly maxRecursionDepth?: number } {
+    const { dialect, user, catalog, schema, timeZone, isPostgres, settings } = this.state
     const { version } = this.services
     return {
       dialect,
@@ -56,6 +64,7 @@ export class StatementContext {
       timeZone,
       version: isPostgres ? `PostgreSQL ${POSTGRES_VERSION} (Lakewire ${version})` : version,
       startTime: this.#startTime,
+      maxRecursionDepth: dialect === 'postgres' ? undefined : Number(settings.get('max_recursion_depth')),
       parameters,
       columns: this.columns,
       getTable: (catalog, schema, table) => this.table({ catalog, schema, table }),

@@ -76,6 +76,23 @@ describe('a session', () => {
     expect(postgres.rows).to.have.length(trino.rows[0][0].trimEnd().split('\n').length)
   })
 
+  it('shows the rows of each operator when it analyzes', async () => {
+    await server.query('CREATE TABLE measured AS SELECT * FROM (VALUES 1, 1, 2, 3, 3) t(x)')
+    const [[text]] = (await server.query('EXPLAIN ANALYZE SELECT x, count(*) FROM measured GROUP BY x')).rows
+    expect(text).to.match(/Aggregate.*\[3 rows.*\n.*lake\.default\.measured.*\[5 rows.*\nTotal: 3 rows in \d/)
+  })
+
+  it('stops a statement at its time limit, which can still be lifted', async () => {
+    const client = server.session()
+    const tables = [...'abcdefghijkl'].map((name) => `(VALUES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9) ${name}(${name})`)
+    await client.query("SET SESSION query_max_run_time = '50ms'")
+    const endless = client.query(`SELECT max(${[...'abcdefghijkl'].join(' * ')}) FROM ${tables.join(', ')}`)
+    expect((await endless.catch((error) => error)).code).to.equal('EXCEEDED_TIME_LIMIT')
+    await client.query("SET SESSION query_max_run_time = '0s'")
+    await client.query('RESET SESSION query_max_run_time')
+    expect((await client.query('SELECT 1')).rows).to.eql([[1]])
+  })
+
   it('tells a Postgres client that the commit of a failed transaction was a rollback', async () => {
     const client = server.session({ dialect: 'postgres' })
     await client.query('BEGIN; SELECT nothing').catch(() => {})

@@ -3,6 +3,7 @@ import type { Description, ExecuteOptions, Execution, ResultColumn, Session, Ses
 import { StatementContext } from './context.js'
 import { parseSql } from './parse.js'
 import type { Services } from './services.js'
+import { startDeadline, type Deadline } from './settings/time-limits.js'
 import { SessionState } from './state.js'
 import type { Action } from './statements/action.js'
 import { interpret } from './statements/interpret.js'
@@ -54,7 +55,22 @@ export class SqlSession implements Session {
     }
   }
 
-  async execute(statement: Statement, { parameters = [], encoding, signal }: ExecuteOptions): Promise<Execution> {
+  async execute(statement: Statement, options: ExecuteOptions): Promise<Execution> {
+    // However short the limit, it must not keep a client from raising it.
+    const isSetting = statement.tree.kind === 'set' || statement.tree.kind === 'reset'
+    const deadline = isSetting ? undefined : startDeadline(this.#state.settings)
+    if (!deadline) return this.#execute(statement, options)
+    try {
+      const signal = AbortSignal.any([options.signal, deadline.signal])
+      const execution = await this.#execute(statement, { ...options, signal })
+      return { ...execution, pages: until(deadline, execution.pages) }
+    } catch (error) {
+      deadline.clear()
+      throw error
+    }
+  }
+
+  async #execute(statement: Statement, { parameters = [], encoding, signal }: ExecuteOptions): Promise<Execution> {
     // A Postgres client may declare, and so bind, parameters that the text does not use.
     checkParameterCount(statement, Math.min(parameters.length, statement.parameterCount), statement.tree.position)
     const context = new StatementContext(this.#services, this.#state, signal)
@@ -81,3 +97,11 @@ export class SqlSession implements Session {
 }
 
 async function* noPages(): AsyncGenerator<never, void> {}
+
+async function* until(deadline: Deadline, pages: Execution['pages']): Execution['pages'] {
+  try {
+    yield* pages
+  } finally {
+    deadline.clear()
+  }
+}

@@ -1,5 +1,15 @@
 import { firstSchemaOf } from './search-path.js'
-import { anyText, DIALECT, flag, oneOf, refusedValue, settingsByName, type Setting } from './setting.js'
+import {
+  anyText,
+  DIALECT,
+  flag,
+  MAX_RECURSION_DEPTH,
+  oneOf,
+  refusedValue,
+  settingsByName,
+  type Setting,
+} from './setting.js'
+import { TIME_LIMITS } from './time-limits.js'
 import { timeZoneSetting } from './time-zone.js'
 
 /** Clients choose their queries by the version, so it is the same wherever it shows. */
@@ -42,6 +52,8 @@ export const POSTGRES_SETTINGS = settingsByName([
   setting('jit', 'on', 'Has no effect: every query is compiled', flag('on', 'off')),
   setting('lock_timeout', '0', 'Has no effect: no statement waits for a lock', anyText),
   setting('max_identifier_length', '63', 'The longest name that clients should make'),
+  MAX_RECURSION_DEPTH,
+  ...TIME_LIMITS,
   setting('search_path', '"default"', 'Its first schema is that of unqualified names', searchPath),
   setting('server_encoding', 'UTF8', 'The character set of the server'),
   setting('server_version', POSTGRES_VERSION, 'The version of PostgreSQL whose protocol is spoken'),

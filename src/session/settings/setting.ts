@@ -6,6 +6,8 @@ export interface Setting {
   /** Absent where the session supplies it. */
   readonly initial?: string
   readonly description: string
+  /** As `SHOW SESSION` has it, if not `varchar`. */
+  readonly type?: string
   /** Gives the value as it is shown, or throws. Absent for a setting that cannot be changed. */
   readonly accept?: (value: string, name: string) => string
 }
@@ -42,4 +44,15 @@ export const DIALECT: Setting = {
   name: 'dialect',
   description: 'Whose meaning SQL has: presto, trino or postgres',
   accept: oneOf('presto', 'trino', 'postgres'),
+}
+
+export const MAX_RECURSION_DEPTH: Setting = {
+  name: 'max_recursion_depth',
+  initial: '10',
+  type: 'integer',
+  description: 'The most rounds of WITH RECURSIVE in the presto and trino dialects',
+  accept(value, name) {
+    if (/^[1-9]\d{0,8}$/.test(value)) return value
+    throw refusedValue(name, value, 'a whole number from 1')
+  },
 }

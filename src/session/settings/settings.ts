@@ -1,5 +1,6 @@
 import { didYouMean, SqlError } from '../../errors/index.js'
 import type { Setting } from './setting.js'
+import { TUNING_SETTINGS } from './tuning.js'
 
 type Values = ReadonlyMap<string, string>
 type Definitions = ReadonlyMap<string, Setting>
@@ -10,7 +11,7 @@ type Definitions = ReadonlyMap<string, Setting>
  */
 export class Settings {
   private constructor(
-    readonly definitions: Definitions,
+    private readonly definitions: Definitions,
     private readonly defaults: Values,
     private readonly values: Values = new Map(),
     private readonly locals: Values = new Map(),
@@ -31,7 +32,9 @@ export class Settings {
   definition(name: string): Setting {
     const definition = this.definitions.get(name)
     if (definition) return definition
-    const suggestion = didYouMean(name, [...this.definitions.keys()])
+    const tuning = TUNING_SETTINGS.get(name.replace(/^[^.]+(?=\.)/, ''))
+    if (tuning) return { ...tuning, name }
+    const suggestion = didYouMean(name, [...this.definitions.keys(), ...TUNING_SETTINGS.keys()])
     throw new SqlError('INVALID_SESSION_PROPERTY', `Session property '${name}' does not exist${suggestion}`)
   }
 
@@ -44,8 +47,9 @@ export class Settings {
     return this.defaults.get(name) ?? this.definition(name).initial ?? this.get(`default_${name}`)
   }
 
+  /** Of those that have no effect, only the ones that were `SET`. */
   all(): Values {
-    return new Map([...this.definitions.keys()].map((name) => [name, this.get(name)]))
+    return new Map([...this.definitions.keys(), ...this.values.keys()].map((name) => [name, this.get(name)]))
   }
 
   /** Only those that were `SET`. */

@@ -17,6 +17,6 @@ describe('the time zone of a session', () => {
   })
 
   it('refuses what is nowhere', () => {
-    for (const zone of ['', 'Nowhere', '+15:00']) expect(() => zoneId(zone, false)).to.throw('time zone')
+    for (const zone of ['', 'Nowhere', '+15:00']) expect(() => zoneId(zone, false)).to.throw('Time zone not supported')
   })
 })

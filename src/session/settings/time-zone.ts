@@ -1,7 +1,8 @@
+import { SqlError } from '../../errors/index.js'
+import { findZone, formatOffset, zoneAtOffset, zoneNamed, type TimeZone } from '../../values/index.js'
 import { refusedValue, type Setting } from './setting.js'
 
 const OFFSET = /^(utc|gmt)?([+-]?)(\d{1,2})(?::([0-5]\d))?$/i
-const MAX_OFFSET_HOURS = 14
 
 export function timeZoneSetting(name: string, isPostgres: boolean): Setting {
   const accept = (value: string) => {
@@ -13,27 +14,26 @@ export function timeZoneSetting(name: string, isPostgres: boolean): Setting {
 
 /** An IANA name, or an offset east of Greenwich such as `+05:30`. */
 export function zoneId(value: string, isPostgres: boolean): string {
-  // The first use of Intl loads its data, which most sessions need not wait for.
-  if (/^(etc\/)?(utc|gmt)$|^z$/i.test(value)) return 'UTC'
-  const id = offsetId(value, isPostgres) ?? regionId(value)
-  if (!id) throw refusedValue('The time zone', value, 'a name such as Europe/Paris, or an offset')
-  return id
+  if (!isPostgres) return zoneNamed(value).name
+  const zone = postgresOffset(value) ?? findZone(value)
+  if (!zone) throw refusedValue('The time zone', value, 'a name such as Europe/Paris, or an offset')
+  return zone.name
 }
 
-function offsetId(value: string, isPostgres: boolean): string | undefined {
+/** Postgres reads all but a bare number as POSIX does, where positive is west. */
+function postgresOffset(value: string): TimeZone | undefined {
   const [, prefix, sign, hours, minutes] = OFFSET.exec(value) ?? []
-  if (!hours || Number(hours) > MAX_OFFSET_HOURS) return undefined
-  // Postgres reads all but a bare number as POSIX does, where positive is west.
-  const isPosix = isPostgres && Boolean(prefix || minutes)
-  return `${(sign === '-') === isPosix ? '+' : '-'}${hours.padStart(2, '0')}:${minutes ?? '00'}`
+  if (!hours) return undefined
+  const isEast = (sign === '-') === Boolean(prefix || minutes)
+  return zoneAtOffset((isEast ? 1 : -1) * (60 * Number(hours) + Number(minutes ?? 0)))
 }
 
-function regionId(timeZone: string): string | undefined {
-  try {
-    const canonical = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
-    // Intl mends the case, but it also swaps some names for older ones, such as Asia/Calcutta.
-    return canonical.toLowerCase() === timeZone.toLowerCase() ? canonical : timeZone
-  } catch {
-    return undefined
+/** The setting for a zone that lies so far east of Greenwich. */
+export function zoneOfInterval(milliseconds: number, isPostgres: boolean): string {
+  const minutes = milliseconds / 60_000
+  if (!Number.isInteger(minutes)) {
+    throw new SqlError('INVALID_LITERAL', 'Invalid TIME ZONE offset interval: interval contains seconds')
   }
+  if (!zoneAtOffset(minutes)) throw new SqlError('INVALID_FUNCTION_ARGUMENT', `Invalid offset minutes ${minutes}`)
+  return isPostgres ? `GMT${formatOffset(-milliseconds)}` : formatOffset(milliseconds)
 }

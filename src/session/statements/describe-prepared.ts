@@ -1,7 +1,11 @@
 import { resolveType } from '../../analyzer/index.js'
+import type { Query } from '../../planner/index.js'
+import { nodesOf } from '../../planner/tree.js'
 import type * as ast from '../../sql/index.js'
 import { bitsOfType, BOOLEAN, INTEGER, physicalOf, UNKNOWN, VARCHAR, type Type } from '../../types/index.js'
 import type { StatementContext } from '../context.js'
+import type { TableName } from '../names.js'
+import { ROW_COUNT } from '../writes/run-write.js'
 import type { Action } from './action.js'
 import { listing } from './listing.js'
 import { findPrepared, parsePrepared, type Interpreter } from './prepared.js'
@@ -33,8 +37,12 @@ export function describeOutput(
   const list = async () => {
     const { tree, action } = await describe(name, context, interpret)
     const aliases = tree.kind === 'query' ? aliasesOf(tree) : []
-    return (action.result?.columns ?? []).map(({ name, type }) => {
-      return [name, '', '', '', shownType(type, context), fixedSize(type), aliases.includes(name.toLowerCase())]
+    const columns = action.write ? [ROW_COUNT] : (action.result?.columns ?? [])
+    const analyzed = action.result?.analyzed
+    return columns.map(({ name, type }, i) => {
+      const { catalog = '', schema = '', table = '' } = (analyzed && originOf(analyzed, i, context)) ?? {}
+      const isAliased = aliases.includes(name.toLowerCase())
+      return [name, catalog, schema, table, shownType(type, context), fixedSize(type), isAliased]
     })
   }
   return { command: 'SHOW', result: listing(context, OUTPUT_COLUMNS, list) }
@@ -48,6 +56,13 @@ async function describe(name: ast.Identifier, { state }: StatementContext, inter
   return { tree, parameters, action: await interpret(tree, parameters) }
 }
 
+/** A column that is selected as it is stored keeps its id from the scan up. */
+function originOf({ plan, columns }: Query, index: number, context: StatementContext): TableName | undefined {
+  const scans = nodesOf(plan).filter((node) => node.kind === 'scan')
+  const scan = scans.find((scan) => scan.columns.some(({ id }) => id === columns[index].id))
+  return scan && context.nameOf(scan.table)
+}
+
 function aliasesOf(body: ast.QueryBody): string[] {
   if (body.kind === 'query') return aliasesOf(body.body)
   if (body.kind === 'setOperation') return aliasesOf(body.operands[0])
@@ -58,6 +73,10 @@ function aliasesOf(body: ast.QueryBody): string[] {
 /** The bytes in which Presto holds a value, or 0 where that varies. */
 function fixedSize(type: Type): number {
   if (type.kind === 'decimal') return type.precision <= 18 ? 8 : 16
+  if (type.kind === 'uuid' || type.kind === 'ipaddress') return 16
+  if (type.kind === 'time') return 8
+  if (type.kind === 'time with time zone') return type.precision <= 9 ? 8 : 12
+  if (type.kind === 'timestamp with time zone') return type.precision <= 3 ? 8 : 12
   if (type.kind === 'timestamp') return type.precision <= 6 ? 8 : 12
   if (physicalOf(type) === 'float') return type.kind === 'real' ? 4 : 8
   return physicalOf(type) === 'exact' ? Math.ceil(bitsOfType(type) / 8) : 0

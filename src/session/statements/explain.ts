@@ -25,7 +25,6 @@ export async function explain(
   }
   const action = await interpret(statement, parameters)
   const { command, parameterTypes, result, write } = action
-  if (command === 'EXPLAIN') throw notSupported('EXPLAIN of an EXPLAIN', position)
   if (analyze && !result && !write) throw notSupported(`EXPLAIN ANALYZE of ${command}`, position)
   if (options.type === 'validate') {
     return { command: 'EXPLAIN', parameterTypes, result: listing(context, { Valid: BOOLEAN }, () => [[true]]) }

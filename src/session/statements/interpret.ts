@@ -1,5 +1,5 @@
 import type { Parameter } from '../../analyzer/index.js'
-import { SqlError } from '../../errors/index.js'
+import { notSupported, SqlError } from '../../errors/index.js'
 import type * as ast from '../../sql/index.js'
 import type { StatementContext } from '../context.js'
 import type { Action } from './action.js'
@@ -9,7 +9,9 @@ import { explain } from './explain.js'
 import { deallocate, prepare, withPrepared } from './prepared.js'
 import { query } from './queries.js'
 import { discardAll, reset, set, showSession, showSetting, use } from './settings.js'
-import { showCatalogs, showColumns, showFunctions, showSchemas, showTables } from './show.js'
+import { showCreate } from './show-create.js'
+import { showStats } from './show-stats.js'
+import { showCatalogs, showColumns, showFunctions, showGrants, showRoles, showSchemas, showTables } from './show.js'
 import { commit, endsFailure, rollback, savepoint, setTransaction, startTransaction } from './transactions.js'
 import { createTableAs, insert } from './writes.js'
 
@@ -17,19 +19,23 @@ export async function interpret(
   statement: ast.Statement,
   context: StatementContext,
   parameters: readonly Parameter[],
+  isExplained = false,
 ): Promise<Action> {
   const { state } = context
   if (state.transaction?.status === 'failed' && !endsFailure(statement)) {
     const message = 'Current transaction is aborted, commands ignored until end of transaction block'
     throw new SqlError('TRANSACTION_ALREADY_ABORTED', message)
   }
-  const interpretInner = (inner: ast.Statement, bound: readonly Parameter[]) => interpret(inner, context, bound)
+  const interpretInner = (inner: ast.Statement, bound: readonly Parameter[]) =>
+    interpret(inner, context, bound, isExplained)
 
   switch (statement.kind) {
     case 'query':
       return query(statement, context, parameters)
     case 'explain':
-      return explain(statement, context, parameters, interpretInner)
+      // A prepared statement could otherwise explain itself without end.
+      if (isExplained) throw notSupported('EXPLAIN of an EXPLAIN', statement.position)
+      return explain(statement, context, parameters, (inner, bound) => interpret(inner, context, bound, true))
     case 'createTableAs':
       return createTableAs(statement, context, parameters)
     case 'insert':
@@ -54,6 +60,14 @@ export async function interpret(
       return showColumns(statement, context)
     case 'showFunctions':
       return showFunctions(statement, context)
+    case 'showCreate':
+      return showCreate(statement, context)
+    case 'showStats':
+      return showStats(statement, context, parameters)
+    case 'showGrants':
+      return showGrants(statement, context)
+    case 'showRoles':
+      return showRoles(statement, context)
 
     case 'prepare':
       return prepare(statement, state)

@@ -5,6 +5,7 @@ import { isInteger, typeName, VARCHAR } from '../../types/index.js'
 import type { StatementContext } from '../context.js'
 import { schemaName, schemaNotFound } from '../names.js'
 import { searchPathOf } from '../settings/search-path.js'
+import { zoneOfInterval } from '../settings/time-zone.js'
 import type { SessionState } from '../state.js'
 import type { Action } from './action.js'
 import { show } from './show.js'
@@ -27,7 +28,8 @@ export function set(
   const { state } = context
   if (local && !state.isPostgres) throw notSupported('SET LOCAL', position)
   const perform = () => {
-    const words = values.map((value) => settingText(value, context, parameters))
+    if (name.includes('.') && !state.isPostgres) context.catalog(name.slice(0, name.indexOf('.')))
+    const words = values.map((value) => (name === 'timezone' ? zoneText : settingText)(value, context, parameters))
     const text = name === 'search_path' ? searchPathOf(words) : words.join(', ')
     const value = words.length > 0 ? text : undefined
     // A transaction's modes end with it, however they are set.
@@ -43,6 +45,16 @@ function settingText(expression: ast.Expression, context: StatementContext, para
   if (value !== null && (type.kind === 'varchar' || type.kind === 'boolean' || isInteger(type))) return String(value)
   const message = `A setting takes a string, a number or a boolean, not ${value === null ? 'NULL' : typeName(type)}`
   throw new SqlError('INVALID_SESSION_PROPERTY', message, expression.position)
+}
+
+function zoneText(expression: ast.Expression, context: StatementContext, parameters: readonly Parameter[]): string {
+  const { isPostgres } = context.state
+  if (isPostgres && expression.kind === 'number') return expression.text
+  const { type, value } = context.constant(expression, parameters)
+  if (value !== null && (type.kind === 'varchar' || (isPostgres && isInteger(type)))) return String(value)
+  if (value !== null && type.kind === 'interval day to second') return zoneOfInterval(Number(value), isPostgres)
+  const message = `A time zone is a string or an interval of hours and minutes, not ${typeName(type)}`
+  throw new SqlError('TYPE_MISMATCH', message, expression.position)
 }
 
 export function reset({ name }: ast.ResetSetting, state: SessionState): Action {
@@ -67,16 +79,20 @@ export function showSetting({ name }: ast.ShowSetting, context: StatementContext
   const { state } = context
   if (name)
     return show(context, { [state.settings.definition(name).name]: VARCHAR }, () => [[state.settings.get(name)]])
-  return show(context, { name: VARCHAR, setting: VARCHAR, description: VARCHAR }, () =>
-    [...state.settings.definitions].map(([key, { name, description }]) => [name, state.settings.get(key), description]),
-  )
+  const list = () =>
+    [...state.settings.all()].map(([key, value]) => {
+      const { name, description } = state.settings.definition(key)
+      return [name, value, description]
+    })
+  return show(context, { name: VARCHAR, setting: VARCHAR, description: VARCHAR }, list)
 }
 
 export function showSession({ like }: ast.ShowSession, context: StatementContext): Action {
   const list = () => {
     const { settings } = context.state
-    return [...settings.definitions].map(([key, { description }]) => {
-      return [key, settings.get(key), settings.defaultOf(key), 'varchar', description]
+    return [...settings.all()].map(([key, value]) => {
+      const { type = 'varchar', description } = settings.definition(key)
+      return [key, value, settings.defaultOf(key), type, description]
     })
   }
   const columns = { Name: VARCHAR, Value: VARCHAR, Default: VARCHAR, Type: VARCHAR, Description: VARCHAR }

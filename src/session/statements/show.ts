@@ -23,13 +23,19 @@ const PRESTO_FUNCTION_COLUMNS = {
   Language: VARCHAR,
 }
 
+const GRANT_COLUMNS = Object.fromEntries(
+  'Grantor,Grantor Type,Grantee,Grantee Type,Catalog,Schema,Table,Privilege,Grantable,With Hierarchy'
+    .split(',')
+    .map((name) => [name, VARCHAR]),
+)
+
 export const show = (...args: Parameters<typeof listing>): Action => ({ command: 'SHOW', result: listing(...args) })
 
 const sortedRows = (names: Iterable<string>): Row[] => [...names].sort(compareText).map((name) => [name])
 
-/** Presto's timestamps have no precision to spell. */
+/** Presto's times have no precision to spell. */
 export function shownType(type: Type, { state }: StatementContext): string {
-  return state.dialect === 'presto' ? typeName(type).replaceAll('timestamp(3)', 'timestamp') : typeName(type)
+  return state.dialect === 'presto' ? typeName(type).replace(/\b(time|timestamp)\(3\)/g, '$1') : typeName(type)
 }
 
 export function showCatalogs({ like }: ast.ShowCatalogs, context: StatementContext): Action {
@@ -60,9 +66,10 @@ export function showColumns({ table, like, position }: ast.ShowColumns, context:
   return show(context, { Column: VARCHAR, Type: VARCHAR, Extra: VARCHAR, Comment: VARCHAR }, list, like)
 }
 
-export function showFunctions({ like }: ast.ShowFunctions, context: StatementContext): Action {
+/** Every function is built in, so a schema has none. */
+export function showFunctions({ schema, like }: ast.ShowFunctions, context: StatementContext): Action {
   const list = () =>
-    listFunctions()
+    (schema ? [] : listFunctions())
       .toSorted(
         (a, b) => compareText(a.name, b.name) || compareText(a.returns, b.returns) || compareText(a.args, b.args),
       )
@@ -70,4 +77,17 @@ export function showFunctions({ like }: ast.ShowFunctions, context: StatementCon
         return [name, returns, args, kind, !volatile, doc, args.endsWith('...'), true, false, '']
       })
   return show(context, context.state.dialect === 'presto' ? PRESTO_FUNCTION_COLUMNS : FUNCTION_COLUMNS, list, like)
+}
+
+/** There is no access control, so there are neither grants nor roles. */
+export function showGrants({ table, position }: ast.ShowGrants, context: StatementContext): Action {
+  return show(context, GRANT_COLUMNS, async () => {
+    if (table) await context.table(tableName(table, context.state, position))
+    return []
+  })
+}
+
+export function showRoles({ granted, catalog, position }: ast.ShowRoles, context: StatementContext): Action {
+  if (catalog) context.catalog(catalogName(catalog, context.state, position))
+  return show(context, { [granted ? 'Role Grants' : 'Role']: VARCHAR }, () => [])
 }

@@ -90,7 +90,28 @@ export interface ShowColumns extends Located {
 }
 export interface ShowFunctions extends Located {
   readonly kind: 'showFunctions'
+  readonly schema?: QualifiedName
   readonly like?: LikeFilter
+}
+export interface ShowCreate extends Located {
+  readonly kind: 'showCreate'
+  readonly object: 'schema' | 'table' | 'view' | 'materialized view'
+  readonly name: QualifiedName
+}
+/** `SHOW STATS FOR t` is read as `SHOW STATS FOR (SELECT * FROM t)`. */
+export interface ShowStats extends Located {
+  readonly kind: 'showStats'
+  readonly query: Query
+}
+export interface ShowGrants extends Located {
+  readonly kind: 'showGrants'
+  readonly table?: QualifiedName
+}
+/** Also `SHOW CURRENT ROLES` and `SHOW ROLE GRANTS`. */
+export interface ShowRoles extends Located {
+  readonly kind: 'showRoles'
+  readonly granted: boolean
+  readonly catalog?: Identifier
 }
 export interface ShowSession extends Located {
   readonly kind: 'showSession'
@@ -208,6 +229,10 @@ export type Statement =
   | ShowTables
   | ShowColumns
   | ShowFunctions
+  | ShowCreate
+  | ShowStats
+  | ShowGrants
+  | ShowRoles
   | ShowSession
   | Explain
   | Prepare

@@ -1,8 +1,9 @@
-import { notSupported, type Position } from '../../errors/index.js'
-import type { Expression, LikeFilter, Statement } from '../ast.js'
+import type { Position } from '../../errors/index.js'
+import type { Expression, LikeFilter, Query, Statement } from '../ast.js'
 import type { Cursor } from './cursor.js'
-import { identifier, qualifiedName, words } from './names.js'
+import { identifier, qualifiedName } from './names.js'
 import { expression } from './operators.js'
+import { query } from './queries.js'
 import { transactionModes } from './transactions.js'
 
 /** Settings that have a phrase of their own, after which SET takes no `=`. */
@@ -13,7 +14,6 @@ const SETTING_PHRASES = {
   names: 'client_encoding',
   schema: 'search_path',
 }
-const UNSUPPORTED_SHOWS = words('create current grants partitions roles stats')
 
 export function set(c: Cursor, position: Position): Statement {
   if (c.accept('session', 'characteristics', 'as', 'transaction')) {
@@ -37,17 +37,42 @@ export function reset(c: Cursor, position: Position): Statement {
 }
 
 export function show(c: Cursor, position: Position): Statement {
-  const { key } = c.peek()
-  if (UNSUPPORTED_SHOWS.has(key)) throw notSupported(`SHOW ${key.toUpperCase()}`, position)
+  for (const phrase of ['partitions', 'create function']) c.refuse(phrase, `SHOW ${phrase.toUpperCase()}`)
   if (c.accept('catalogs')) return { kind: 'showCatalogs', like: like(c), position }
   if (c.accept('schemas')) return { kind: 'showSchemas', catalog: from(c, identifier), like: like(c), position }
   if (c.accept('tables')) return { kind: 'showTables', schema: from(c, qualifiedName), like: like(c), position }
   if (c.accept('columns')) {
     return { kind: 'showColumns', table: from(c, qualifiedName) ?? c.fail(), like: like(c), position }
   }
-  if (c.accept('functions')) return { kind: 'showFunctions', like: like(c), position }
+  if (c.accept('functions')) return { kind: 'showFunctions', schema: from(c, qualifiedName), like: like(c), position }
+  if (c.accept('create')) {
+    const object = c.expectOneOf('schema', 'table', 'view', 'materialized view')
+    return { kind: 'showCreate', object, name: qualifiedName(c), position }
+  }
+  if (c.accept('stats', 'for')) {
+    return { kind: 'showStats', query: c.at('(') ? c.parenthesized(query) : wholeTable(c), position }
+  }
+  if (c.accept('grants')) {
+    return { kind: 'showGrants', table: c.acceptOneOf('on table', 'on') && qualifiedName(c), position }
+  }
+  const roles = c.acceptOneOf('roles', 'current roles', 'role grants')
+  if (roles) return { kind: 'showRoles', granted: roles === 'role grants', catalog: from(c, identifier), position }
   if (!c.at('session', 'authorization') && c.accept('session')) return { kind: 'showSession', like: like(c), position }
   return { kind: 'showSetting', name: settingName(c), position }
+}
+
+function wholeTable(c: Cursor): Query {
+  const { position } = c
+  const from = { kind: 'table', name: qualifiedName(c), position } as const
+  const body = {
+    kind: 'select',
+    distinct: false,
+    items: [{ kind: 'star', position }],
+    from,
+    windows: [],
+    position,
+  } as const
+  return { kind: 'query', body, orderBy: [], position }
 }
 
 function from<Name>(c: Cursor, name: (c: Cursor) => Name): Name | undefined {
