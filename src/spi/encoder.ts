@@ -13,7 +13,7 @@ export interface EncoderModule {
 }
 
 export interface RowEncoder {
-  /** The result's buffer is handed over to the main thread, so it must be one that nothing else uses. */
+  /** The result's whole buffer is later copied to the main thread, so it should be one that nothing else uses. */
   encode(batch: Batch): Uint8Array<ArrayBuffer>
   /** For an encoder that writes files: completes them after its last batch. The result goes out as a page of no rows. */
   finish?(): Uint8Array<ArrayBuffer>

@@ -31,9 +31,23 @@ export const isSlow = (expr: Expr): boolean => callsAny(expr, 'slow')
 /** Emits `then` for the rows where the predicate is true. */
 export function emitWhere(g: Emitter, predicate: Expr, row: Row, then: () => void): void {
   g.block((reject) => {
-    for (const conjunct of conjunctsOf(predicate)) g.when(c.not(c.isTrue(emitExpr(g, conjunct, row))), reject)
+    // Comparisons of numbers cost less than a branch that is guessed wrong, so a run of them shares one.
+    let tests: Code<boolean>[] = []
+    const conjuncts = conjunctsOf(predicate)
+    conjuncts.forEach((conjunct, i) => {
+      tests.push(c.isTrue(emitExpr(g, conjunct, row)))
+      if (comparesNumbers(conjunct) && i + 1 < conjuncts.length && comparesNumbers(conjuncts[i + 1])) return
+      g.when(c.not(tests.reduce((all, test) => js`${all} & ${test}`)), reject)
+      tests = []
+    })
     then()
   })
+}
+
+function comparesNumbers(expr: Expr): boolean {
+  const isNumber = ({ kind, type }: Expr) =>
+    (kind === 'column' || kind === 'literal') && ['exact', 'float'].includes(physicalOf(type))
+  return expr.kind === 'call' && ['=', '<>', '<', '<=', '>', '>='].includes(expr.name) && expr.args.every(isNumber)
 }
 
 export function emitExpr(g: Emitter, expr: Expr, row: Row): Value {
@@ -78,8 +92,21 @@ function emitNode(g: Emitter, expr: Expr, row: Row): Value {
       return slotIn(row, expr).load()
     case 'literal':
       return c.literalValue(g, expr.type, expr.value)
-    case 'call':
-      return emitCall(g, scalarImplementation(expr.name, typesOf(expr.args)), expr.type, expr.args.map(emit), expr.args)
+    case 'call': {
+      const fn = scalarImplementation(expr.name, typesOf(expr.args))
+      // As in Presto, the arguments after a NULL are not evaluated, so they cannot fail.
+      const rest = (args: Value[]): Value => {
+        while (args.length < expr.args.length) {
+          const arg = emit(expr.args[args.length])
+          if (arg.isNull && !fn.acceptsNulls && expr.args.slice(args.length + 1).some((later) => 'args' in later)) {
+            return c.unlessNull(g, expr.type, [arg], (present) => rest([...args, ...present]))
+          }
+          args.push(arg)
+        }
+        return emitCall(g, fn, expr.type, args, expr.args)
+      }
+      return rest([])
+    }
     case 'cast': {
       const [from] = expr.args
       const cast = castImplementation(from.type, expr.type)

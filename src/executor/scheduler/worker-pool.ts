@@ -1,3 +1,4 @@
+import v8 from 'node:v8'
 import { Worker } from 'node:worker_threads'
 import { SqlError } from '../../errors/index.js'
 import { sharedInts, type Arena } from '../../vector/index.js'
@@ -77,6 +78,9 @@ export class WorkerPool {
   #workers: WorkerHandle[]
 
   constructor(private readonly options: PoolOptions) {
+    // A worker's heap is tiny beside the buffers that codecs leave behind, which count towards its limit. At V8's own
+    // rate of growth they set off a full collection every 50 ms, for a quarter of the time of a scan.
+    v8.setFlagsFromString('--heap-growing-percent=600')
     this.#workers = Array.from({ length: options.settings.threads }, (_, i) => new WorkerHandle(options, i))
   }
 

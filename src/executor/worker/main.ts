@@ -11,7 +11,8 @@ import { Task } from './task.js'
 const port = parentPort!
 const { memory, settings, index, relief, cancelled } = workerData as WorkerData
 
-const reply = (message: Reply, transfer?: ArrayBuffer[]) => port.postMessage(message, transfer)
+// Pages are copied, not transferred: once a thread has detached any buffer, V8 checks for that in all of its loops.
+const reply = (message: Reply) => port.postMessage(message)
 
 // The cache is the main thread's, and that thread never blocks, so waiting for it is safe.
 const arena = new Arena(memory, (needsBytes) => {
@@ -58,16 +59,8 @@ async function handle(request: Request): Promise<void> {
   const began = performance.now()
   const result = await perform(query, command).catch((error) => ({ error: SqlError.from(error).toData() }))
   const { file, fileLength } = query.space
-  const pages = 'pages' in result ? result.pages : undefined
-  reply(
-    {
-      id,
-      result,
-      milliseconds: performance.now() - began,
-      spill: file === undefined ? undefined : { file, length: fileLength },
-    },
-    pages?.map(({ bytes }) => bytes.buffer as ArrayBuffer),
-  )
+  const spill = file === undefined ? undefined : { file, length: fileLength }
+  reply({ id, result, milliseconds: performance.now() - began, spill })
 }
 
 port.on('message', handle)
