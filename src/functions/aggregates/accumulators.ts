@@ -1,6 +1,7 @@
 import * as c from '../../codegen/index.js'
 import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
-import { BIGINT, decimal, DOUBLE, MAX_DECIMAL_PRECISION, physicalOf, type Type } from '../../types/index.js'
+import { BIGINT, BOOLEAN, decimal, DOUBLE, MAX_DECIMAL_PRECISION, physicalOf, type Type } from '../../types/index.js'
+import { beats } from '../comparison.js'
 import type { Accumulator, Cell } from './declare.js'
 
 export const whenPresent = (g: Emitter, value: Value, then: (value: Value) => void): void =>
@@ -35,20 +36,27 @@ export const SUM: Accumulator = {
 
 /** Keeps the first value of one argument, such as a setting that is meant to be the same in every row. */
 export function firstOf(position: number): Accumulator {
-  const offer = (g: Emitter, cell: Cell, value: Value) => g.when(c.or(cell.load().isNull), () => cell.store(value))
+  const offer = (g: Emitter, [cell, flag]: readonly Cell[], value: Value) =>
+    g.when(c.or((flag ?? cell).load().isNull), () => {
+      cell.store(value)
+      flag?.store(c.booleanValue(c.TRUE))
+    })
   return {
     name: `first ${position}`,
-    cells: (args) => [{ kind: 'value', type: args[position] }],
-    add: (g, [cell], args) => offer(g, cell, args[position]),
-    merge: (g, [cell], [state]) => whenPresent(g, state, (value) => offer(g, cell, value)),
+    cells(args) {
+      // A nested value is costly to load, so a second cell says whether there is one.
+      const types = physicalOf(args[position]) === 'nested' ? [args[position], BOOLEAN] : [args[position]]
+      return types.map((type) => ({ kind: 'value', type }))
+    },
+    add: (g, cells, args) => offer(g, cells, args[position]),
+    merge: (g, cells, [state]) => whenPresent(g, state, (value) => offer(g, cells, value)),
   }
 }
 
-/** Whether a value is to take the place of the extreme so far. NaN is one only where there is nothing else. */
-export function beats(g: Emitter, value: Value, comparison: '<' | '>', extreme: Value): Code<boolean> {
-  const [key, kept] = [c.scalarKey(g, value), c.scalarKey(g, extreme)]
-  const isNaN = kept.form === 'float' ? js<boolean>`${kept.code} !== ${kept.code}` : undefined
-  return c.or(kept.isNull, c.compare(g, key, comparison, kept), isNaN)
+/** Whether a value is to take the place of the extreme in a cell. */
+export function replaces(g: Emitter, value: Value, comparison: '<' | '>', extreme: Cell): Code<boolean> {
+  const kept = extreme.load()
+  return c.or(kept.isNull, beats(g, value.type, value, comparison, c.notNull(kept)))
 }
 
 /** An accumulator of one value, into which a row and another state fold alike. */
@@ -62,7 +70,7 @@ export function folding(name: string, fold: (g: Emitter, cell: Cell, value: Valu
 }
 
 const extreme = (name: string, comparison: '<' | '>') =>
-  folding(name, (g, cell, value) => g.when(beats(g, value, comparison, cell.load()), () => cell.store(value)))
+  folding(name, (g, cell, value) => g.when(replaces(g, value, comparison, cell), () => cell.store(value)))
 
 export const MIN = extreme('min', '<')
 export const MAX = extreme('max', '>')

@@ -1,18 +1,35 @@
 import * as c from '../../codegen/index.js'
 import { js, type Emitter, type Value } from '../../codegen/index.js'
-import { BIGINT, VARBINARY } from '../../types/index.js'
+import { BIGINT, bitsOfType, VARBINARY } from '../../types/index.js'
+import { xxHash64 } from '../binary/fast-hashes.js'
+import { Word64 } from '../binary/word64.js'
 import { COMPARABLE } from '../overloads.js'
-import { PRIME_1 } from '../sketches/hashes.js'
+import { hasher, xxHash, type Hasher } from '../sketches/hashes.js'
 import { setInt32 } from '../sketches/little-endian.js'
-import { prestoHash, xxHash, type Hasher } from '../sketches/value-hashes.js'
-import { Word } from '../sketches/word.js'
 import { sumOf } from './accumulators.js'
 import { aggregate, hiddenAggregate, type AggregateOverload } from './declare.js'
 
 /** The sum of each value's hash times a prime, in 64 bits. A NULL hashes to 1. The prime is factored out of the sum. */
 
+const [PRIME, SECOND_PRIME] = [0x9e3779b185ebca87n, 0xc2b2ae3d27d4eb4fn].map(Word64.of)
+const word = new Word64()
+
+const unchanged = hasher((high, low) => word.setHalves(high, low), xxHash64)
+const scrambled = hasher(
+  (high, low) => word.setHalves(high, low).multiply(SECOND_PRIME).rotateLeft(31).multiply(PRIME),
+  xxHash64,
+)
+
+/** Presto uses the hash by which it groups values, which for some types is just their bits. */
+const prestoHash: Hasher = (g, value) => {
+  const { type } = value
+  if (value.form === 'boolean') return unchanged(g, c.narrowValue(type, js`${value.code} ? 1231 : 1237`, 15))
+  const isBare = type.kind === 'decimal' && bitsOfType(type) <= 63
+  return (isBare ? unchanged : scrambled)(g, value)
+}
+
 function timesPrime(sumHigh: number, sumLow: number): Uint8Array {
-  const { high, low } = new Word(sumHigh, sumLow).multiply(PRIME_1)
+  const { high, low } = word.setHalves(sumHigh, sumLow).multiply(PRIME)
   const bytes = new Uint8Array(8)
   setInt32(bytes, 0, low)
   setInt32(bytes, 4, high)
@@ -21,9 +38,10 @@ function timesPrime(sumHigh: number, sumLow: number): Uint8Array {
 
 function checksum(name: string, hash: Hasher): AggregateOverload {
   const hashAsBigint = (g: Emitter, value: Value) => {
-    const word = hash(g, value)
-    const sign = js`${word}.high >> 31`
-    return c.exact.fromKnownLimbs(g, BIGINT, [js`${word}.low`, js`${word}.high`, sign, sign], 63)
+    const hashed = hash(g, value)
+    const [low, high] = [js`${hashed}.low | 0`, js`${hashed}.high | 0`]
+    const sign = js`${high} >> 31`
+    return c.exact.fromKnownLimbs(g, BIGINT, [low, high, sign, sign], 63)
   }
   const term = (g: Emitter, [value]: readonly Value[]) =>
     c.choose(g, BIGINT, (give) =>

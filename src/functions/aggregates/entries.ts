@@ -17,7 +17,7 @@ const [COMPACTED_LENGTH, LIMIT, CUTOFF, HEADER] = [0, 4, 8, 12]
 /** A length is one byte, or this and four more. */
 const LONG = 0xff
 /** Spares small states from being compacted every few rows. */
-const SLACK = 1024
+const SLACK = 512
 /** The result is built on the JavaScript heap, where it takes several times this. */
 const LARGEST_STATE_MB = 64
 

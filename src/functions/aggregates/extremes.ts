@@ -3,7 +3,7 @@ import { js, type Emitter, type Value } from '../../codegen/index.js'
 import { BIGINT, type ArrayType } from '../../types/index.js'
 import { invalidArgument, toNumber } from '../numeric.js'
 import { arrayPattern, ORDERABLE, V } from '../overloads.js'
-import { beats, whenPresent } from './accumulators.js'
+import { replaces, whenPresent } from './accumulators.js'
 import { fromBuffer } from './buffers.js'
 import { collector, readEntries, readNullable } from './collector.js'
 import { aggregate, hiddenAggregate, theState, type Accumulator, type AggregateOverload, type Cell } from './declare.js'
@@ -14,7 +14,7 @@ import { isPastCutoff, limitOf, open, type Compaction } from './entries.js'
 function valueBy(name: string, comparison: '<' | '>'): AggregateOverload {
   const offer = (g: Emitter, [valueCell, keyCell]: readonly Cell[], [value, given]: readonly Value[]) =>
     whenPresent(g, given, (key) =>
-      g.when(beats(g, key, comparison, keyCell.load()), () => {
+      g.when(replaces(g, key, comparison, keyCell), () => {
         keyCell.store(key)
         valueCell.store(value)
       }),

@@ -3,12 +3,14 @@ import { Registry, type FunctionInfo, type Signature } from '../overloads.js'
 import { BITWISE_AGGREGATES } from './bitwise.js'
 import { CARDINALITY_AGGREGATES } from './cardinality.js'
 import { CHECKSUM_AGGREGATES } from './checksum.js'
+import { CLASSIFICATION_AGGREGATES } from './classification.js'
 import type { AggregateImplementation } from './declare.js'
 import { EXTREME_AGGREGATES } from './extremes.js'
 import { FREQUENCY_AGGREGATES } from './frequent.js'
 import { GENERAL_AGGREGATES } from './general.js'
 import { LIST_AGGREGATES } from './lists.js'
 import { MAP_AGGREGATES } from './maps.js'
+import { NOISY_AGGREGATES } from './noisy.js'
 import { NUMERIC_HISTOGRAM } from './numeric-histogram.js'
 import { PERCENTILE_AGGREGATES } from './percentiles.js'
 import { REDUCE_AGG } from './reduce.js'
@@ -27,6 +29,8 @@ const registry = new Registry('aggregate', [
   ...CARDINALITY_AGGREGATES,
   ...PERCENTILE_AGGREGATES,
   ...FREQUENCY_AGGREGATES,
+  ...CLASSIFICATION_AGGREGATES,
+  ...NOISY_AGGREGATES,
   NUMERIC_HISTOGRAM,
   REDUCE_AGG,
 ])

@@ -1,104 +1,56 @@
-import { Word } from './word.js'
+import * as c from '../../codegen/index.js'
+import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
+import { bitsOfType } from '../../types/index.js'
+import { murmur3, xxHash64 } from '../binary/fast-hashes.js'
+import { Word64 } from '../binary/word64.js'
 
-/** The 64-bit hashes that decide what Presto's sketches hold. Each result is good until the next call. */
+/** Emits the hash of a value that is not NULL, good until the next. Numbers and strings hash as in the real servers. */
+export type Hasher = (g: Emitter, value: Value) => Code<Word64>
 
-export const PRIME_1 = new Word(0x9e3779b1, 0x85ebca87)
-const PRIME_2 = new Word(0xc2b2ae3d, 0x27d4eb4f)
-const PRIME_3 = new Word(0x165667b1, 0x9e3779f9)
-const PRIME_4 = new Word(0x85ebca77, 0xc2b2ae63)
-const PRIME_5 = new Word(0x27d4eb2f, 0x165667c5)
+type BytesHash = (bytes: Uint8Array, start: number, end: number) => Word64
+type LongHash = (high: number, low: number) => Word64
 
-const [hash, second, input] = [new Word(), new Word(), new Word()]
+const double = new Float64Array(1)
+const single = new Float32Array(double.buffer, 0, 1)
+const halves = new Int32Array(double.buffer)
+const eightBytes = new Uint8Array(double.buffer)
+const both = new Word64()
 
-const scramble = (word: Word) => word.multiply(PRIME_2).rotateLeft(31).multiply(PRIME_1)
-const absorb = (word: Word) => hash.xor(scramble(word)).rotateLeft(27).multiply(PRIME_1).add(PRIME_4)
-const avalanche = () => hash.xorShifted(33).multiply(PRIME_2).xorShifted(29).multiply(PRIME_3).xorShifted(32)
-
-/** One round of xxHash64, which is all that Presto spends on an integer outside of sketches. */
-export const scrambleLong = (high: number, low: number): Word => scramble(hash.set(high, low))
-
-export function xxHashLong(high: number, low: number): Word {
-  hash.set(0, 8).add(PRIME_5)
-  absorb(input.set(high, low))
-  return avalanche()
+// Every NaN hashes as Java's, and the two zeros alike.
+function hashDouble(hash: LongHash, value: number): Word64 {
+  double[0] = value + 0
+  return value === value ? hash(halves[1], halves[0]) : hash(0x7ff80000, 0)
 }
 
-const STRIPE = 32
-const LANES = [
-  { seed: new Word().copy(PRIME_1).add(PRIME_2), turn: 1 },
-  { seed: PRIME_2, turn: 7 },
-  { seed: new Word(), turn: 12 },
-  { seed: new Word(-1, -1).multiply(PRIME_1), turn: 18 },
-].map((lane) => ({ ...lane, sum: new Word() }))
+function hashReal(hash: LongHash, value: number): Word64 {
+  single[0] = value + 0
+  return value === value ? hash(halves[0] >> 31, halves[0]) : hash(0, 0x7fc00000)
+}
 
-function hashStripes(bytes: Uint8Array, start: number, end: number): void {
-  hash.set(0, 0)
-  for (const { seed, turn, sum } of LANES) {
-    sum.copy(seed)
-    for (let at = start; at < end - 7; at += STRIPE)
-      sum
-        .add(input.read(bytes, at, end).multiply(PRIME_2))
-        .rotateLeft(31)
-        .multiply(PRIME_1)
-    hash.add(input.copy(sum).rotateLeft(turn))
-    start += 8
+const hashWide = (hash: LongHash, l0: number, l1: number, l2: number, l3: number) =>
+  both.set(hash(l1, l0)).xor(hash(l3, l2))
+
+function asBytes(high: number, low: number): Uint8Array {
+  halves[0] = low
+  halves[1] = high
+  return eightBytes
+}
+
+export function hasher(ofLong: LongHash, ofBytes: BytesHash): Hasher {
+  const emit: Hasher = (g, value) => {
+    if (value.form === 'bytes') return g.call(ofBytes, value.bytes, value.start, value.end)
+    if (value.form === 'boolean') return g.call(ofLong, c.ZERO, js`+${value.code}`)
+    if (value.form === 'float')
+      return g.call(value.type.kind === 'real' ? hashReal : hashDouble, g.bind(ofLong), value.code)
+    const limbs = c.exact.limbsOf(c.asExact(value))
+    return bitsOfType(value.type) > 63 ? g.call(hashWide, g.bind(ofLong), ...limbs) : g.call(ofLong, limbs[1], limbs[0])
   }
-  for (const { sum } of LANES) hash.xor(scramble(sum)).multiply(PRIME_1).add(PRIME_4)
+  return (g, value) => g.constant(emit(g, c.asCompared(c.scalarKey(g, value))))
 }
 
-export function xxHashBytes(bytes: Uint8Array, start: number, end: number): Word {
-  let at = end - ((end - start) % STRIPE)
-  if (at > start) hashStripes(bytes, start, at)
-  else hash.copy(PRIME_5)
-  hash.add(input.set(0, end - start))
-  for (; at + 8 <= end; at += 8) absorb(input.read(bytes, at, end))
-  if (at + 4 <= end) {
-    input.read(bytes, at, (at += 4)).multiply(PRIME_1)
-    hash.xor(input).rotateLeft(23).multiply(PRIME_2).add(PRIME_3)
-  }
-  for (; at < end; at++) hash.xor(input.set(0, bytes[at]).multiply(PRIME_5)).rotateLeft(11).multiply(PRIME_1)
-  return avalanche()
-}
+const murmur64: BytesHash = (bytes, start, end) => murmur3(bytes, start, end)[0]
+const murmurLong: LongHash = (high, low) => murmur64(asBytes(high, low), 0, 8)
+const xxHashLong: LongHash = (high, low) => xxHash64(asBytes(high, low), 0, 8)
 
-const MURMUR_1 = new Word(0x87c37b91, 0x114253d5)
-const MURMUR_2 = new Word(0x4cf5ad43, 0x2745937f)
-const FINAL_1 = new Word(0xff51afd7, 0xed558ccd)
-const FINAL_2 = new Word(0xc4ceb9fe, 0x1a85ec53)
-const [FIVE, STEP_1, STEP_2] = [new Word(0, 5), new Word(0, 0x52dce729), new Word(0, 0x38495ab5)]
-
-const mixFirst = (word: Word) => hash.xor(word.multiply(MURMUR_1).rotateLeft(31).multiply(MURMUR_2))
-const mixSecond = (word: Word) => second.xor(word.multiply(MURMUR_2).rotateLeft(33).multiply(MURMUR_1))
-const finalMix = (word: Word) => word.xorShifted(33).multiply(FINAL_1).xorShifted(33).multiply(FINAL_2).xorShifted(33)
-
-function finishMurmur(length: number): Word {
-  hash.xor(input.set(0, length)).add(second.xor(input))
-  second.add(hash)
-  return finalMix(hash).add(finalMix(second))
-}
-
-/** The first half of MurmurHash3's 128 bits. */
-export function murmurBytes(bytes: Uint8Array, start: number, end: number): Word {
-  hash.copy(second.set(0, 0))
-  let at = start
-  for (; at + 16 <= end; at += 16) {
-    mixFirst(input.read(bytes, at, end))
-      .rotateLeft(27)
-      .add(second)
-      .multiply(FIVE)
-      .add(STEP_1)
-    mixSecond(input.read(bytes, at + 8, end))
-      .rotateLeft(31)
-      .add(hash)
-      .multiply(FIVE)
-      .add(STEP_2)
-  }
-  mixFirst(input.read(bytes, at, end))
-  mixSecond(input.read(bytes, at + 8, end))
-  return finishMurmur(end - start)
-}
-
-export function murmurLong(high: number, low: number): Word {
-  hash.copy(second.set(0, 0))
-  mixFirst(input.set(high, low))
-  return finishMurmur(8)
-}
+export const murmurHash = hasher(murmurLong, murmur64)
+export const xxHash = hasher(xxHashLong, xxHash64)

@@ -1,7 +1,7 @@
 import type { StateBuffer } from '../aggregates/declare.js'
+import type { Word64 } from '../binary/word64.js'
 import { invalidArgument } from '../numeric.js'
 import { int16At, int32At, setInt16, setInt32 } from './little-endian.js'
-import type { Word } from './word.js'
 
 /**
  * A HyperLogLog while it is being built: a tag, the number of bits that pick a register, and then one of two forms.
@@ -35,7 +35,7 @@ export const emptySketch = (precision: number): Uint8Array => Uint8Array.of(SPAR
 /** Airlift turns dense when its array of entries, which grows by ten, outweighs the registers. The estimate shows it. */
 const mostEntries = (precision: number) => 10 * Math.floor((2 ** precision / 8 + 3) / 10) + 1
 
-export function addHash(sketch: StateBuffer, precision: number, { high, low }: Word): void {
+export function addHash(sketch: StateBuffer, precision: number, { high, low }: Word64): void {
   if (sketch.length === 0) sketch.append(emptySketch(precision), 0, FIRST_ENTRY)
   const rest = high & ZERO_MASK
   const zeros = rest !== 0 ? Math.clz32(rest) - PREFIX_BITS : ZERO_BITS + Math.clz32(low)
