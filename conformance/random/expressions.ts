@@ -117,7 +117,8 @@ const FORMS: Readonly<Record<TypeName | 'all', readonly string[]>> = {
     'ARRAY[$integer, $integer]',
     '$array || $array',
     '{array_distinct|array_sort|reverse}($array)',
-    'array_sort(array_{union|intersect|except}($array, $array))',
+    // Against its own manual, Trino 434's array_except keeps duplicates when there is nothing to take out.
+    'array_sort(array_distinct(array_{union|intersect|except}($array, $array)))',
     'array_remove($array, $integer)',
     'slice($array, {1|2|-1}, {1|2})',
     'filter($array, e -> e {<|<>} $integer)',

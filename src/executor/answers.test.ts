@@ -105,6 +105,7 @@ const QUERIES = [
   'SELECT s, n, count(*), sum(d), grouping(s, n) FROM a GROUP BY CUBE (s, n)',
   `WITH RECURSIVE r(id, depth) AS (SELECT id, 0 FROM b WHERE id < 9 UNION ALL
     SELECT a.id, depth + 1 FROM r JOIN a ON a.n = r.id WHERE depth < 3) SELECT depth, count(*), sum(id) FROM r GROUP BY 1`,
+  'SELECT count(*) FROM (SELECT id FROM b WHERE id < 50 UNION SELECT a.id * 9 + b.id FROM a, b WHERE b.id < 9) t',
   'SELECT k, s FROM a INTERSECT SELECT k, s FROM b',
   'SELECT k, l FROM a EXCEPT SELECT k, l FROM b',
   ...['k', 'k DESC', 'd NULLS FIRST', 's, f DESC', 'u DESC NULLS FIRST', 'l, n'].flatMap((keys) =>

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import { SqlError } from '../../errors/index.js'
+import type { Plan } from '../../planner/index.js'
 import type { Column, ResultPage } from '../../spi/index.js'
 import type { Type } from '../../types/index.js'
 import { Lease, type Arena } from '../../vector/index.js'
@@ -67,6 +68,8 @@ export class QueryRun {
   readonly profiler: Profiler | undefined
   /** By the id of each recursion that is under way: the chunks of each of its rounds. */
   readonly rounds = new Map<number, (readonly Chunk[])[]>()
+  /** The rows of each shared plan that has run. */
+  readonly shared = new Map<Plan, readonly Chunk[]>()
 
   constructor(
     readonly resources: Resources,

@@ -7,6 +7,7 @@ import {
   type Query,
   type Recursion,
   type Scan,
+  type Shared,
   type Sort,
   type Union,
 } from '../../planner/index.js'
@@ -57,6 +58,8 @@ async function scheduleNode(run: QueryRun, plan: Plan, demand: Demand): Promise<
       for (const input of plan.inputs) flows.push(await scheduleBranch(run, plan, input, demand))
       return f.oneAfterAnother(...flows)
     }
+    case 'shared':
+      return scheduleShared(run, plan)
     case 'recursion':
       return scheduleRecursion(run, plan)
     case 'earlierRows': {
@@ -129,6 +132,15 @@ function scheduleBranch(run: QueryRun, { columns }: Union | Recursion, input: Un
   return scheduleProjection(run, input.plan, assignments, demand)
 }
 
+async function scheduleShared(run: QueryRun, { input, columns }: Shared): Promise<Flow> {
+  if (!run.shared.has(input)) {
+    const stored = outputsOf(input)
+    const flow = await schedule(run, input, { needed: f.alsoNeeding(new Set(), stored), keyFilters: [] })
+    run.shared.set(input, (await f.drain(run, flow, { kind: 'store', columns: stored })).flat())
+  }
+  return f.flowOfChunks(run.shared.get(input)!, columns, true)
+}
+
 async function scheduleRecursion(run: QueryRun, plan: Recursion): Promise<Flow> {
   const { id, columns, inputs, maxDepth = Infinity } = plan
   const rounds: (readonly Chunk[])[] = []
@@ -147,7 +159,9 @@ async function scheduleAggregate(run: QueryRun, { input, keys, calls }: Aggregat
   const aggregation = { keys, calls }
   const needed = f.alsoNeeding(new Set(), columnsIn(aggregationInputs(aggregation)))
   const flow = await schedule(run, input, { needed, keyFilters: filtersBelow(keys, demand) })
-  const chunks = (await f.drain(run, flow, { kind: 'aggregate', aggregation, crowded: sharedInts(1) })).flat()
+  // All must divide their groups or none, and a stream that has ended cannot know what later ones will find.
+  const crowded = sharedInts(1).fill(flow.streams.length > 1 ? 1 : 0)
+  const chunks = (await f.drain(run, flow, { kind: 'aggregate', aggregation, crowded })).flat()
   // A scan may apply a filter to only some of a group's rows. What is left of such a group must go no further.
   const leftovers = demand.keyFilters
     .filter((filter) => keys.some(({ column }) => column.id === filter.column.id))
