@@ -85,10 +85,12 @@ describe('the analyzer', () => {
   })
 
   it("reads the clock in the session's time zone", () => {
-    const clocks = ['UTC', 'Asia/Kolkata', '-03:30'].map((timeZone) =>
-      constant('localtimestamp(0)', 'trino', { timeZone }),
-    )
-    expect(clocks).to.eql(['2024-06-30 23:00:00', '2024-07-01 04:30:00', '2024-06-30 19:30:00'])
+    const clocks = ['UTC', 'Asia/Kolkata', '-03:30'].map((timeZone) => constant('now()', 'trino', { timeZone }))
+    expect(clocks).to.eql([
+      '2024-06-30 23:00:00.000 UTC',
+      '2024-07-01 04:30:00.000 Asia/Kolkata',
+      '2024-06-30 19:30:00.000 -03:30',
+    ])
   })
 
   it("infers an untyped parameter's type from its first use", async () => {
@@ -105,15 +107,12 @@ describe('the analyzer', () => {
   })
 
   const unsupported = {
-    'SELECT rank() OVER (ORDER BY id) FROM orders': 'The window function rank',
-    'SELECT filter(ARRAY[1], x -> true)': 'A lambda expression',
-    'SELECT * FROM UNNEST(ARRAY[1])': 'UNNEST',
-    'SELECT id FROM orders GROUP BY ROLLUP (id)': 'ROLLUP',
-    'WITH RECURSIVE t AS (SELECT * FROM t) TABLE t': 'WITH RECURSIVE',
-    'SELECT 1 EXCEPT ALL SELECT 1': 'EXCEPT ALL',
-    "SELECT day AT TIME ZONE 'UTC' FROM orders": 'AT TIME ZONE',
-    "SELECT TIMESTAMP '2024-01-01 00:00 Europe/Paris'": 'The type timestamp with time zone',
-    "SELECT JSON '1'": 'The type json',
+    'SELECT count(DISTINCT id) OVER () FROM orders': 'DISTINCT in a window function',
+    'SELECT tdigest_agg(id) FROM orders': 'The function tdigest_agg',
+    'SELECT CAST(NULL AS qdigest(bigint))': 'The type qdigest',
+    'SELECT transform(ARRAY[1], x -> random() BETWEEN 0 AND x)': 'A random value that a lambda reads twice',
+    'SELECT 1 FROM orders a FULL JOIN orders b ON a.id + b.id IN (SELECT 1)':
+      'A subquery that reads both sides of a FULL JOIN',
   }
   for (const [sql, feature] of Object.entries(unsupported)) {
     it(`refuses ${feature} by name`, async () => {

@@ -1,31 +1,15 @@
 import { notSupported, SqlError } from '../errors/index.js'
 import { kindOfFunction } from '../functions/index.js'
-import { literal, type Expr } from '../spi/index.js'
+import type { Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
-import { DATE, typeName, UNKNOWN } from '../types/index.js'
 import { aggregateCall, groupingCall } from './aggregates.js'
 import type { Clause } from './clause.js'
-import type { Dialect, Reuse } from './dialects/index.js'
+import type { Dialect } from './dialects/index.js'
 import { analyzeArguments } from './lambdas.js'
 import { SESSION_FUNCTIONS, sessionValue } from './session-values.js'
-import { adopt, call, caseOf, cast, coalesce, typesOf, Untyped, variantOf } from './typing.js'
-import { windowCall } from './windows.js'
-
-interface SpecialForm {
-  readonly arity: readonly [min: number, max: number]
-  lower(args: readonly Expr[], reuse: Reuse): Expr
-}
-
-/** What is written as a call, but is no function of the library's. */
-const SPECIAL_FORMS = new Map<string, SpecialForm>([
-  ['at time zone', { arity: [2, 2], lower: ([operand, zone]) => atTimeZone(operand, zone) }],
-  ['coalesce', { arity: [1, Infinity], lower: (args) => coalesce(...args) }],
-  ['date', { arity: [1, 1], lower: ([operand]) => cast(operand, DATE) }],
-  ['if', { arity: [2, 3], lower: ([when, then, otherwise]) => caseOf([[when, then]], otherwise) }],
-  ['nullif', { arity: [2, 2], lower: ([first, second], reuse) => nullIf(reuse(adopt(first, second.type)), second) }],
-  ['position', { arity: [2, 2], lower: ([needle, text]) => call('strpos', text, needle) }],
-  ['try', { arity: [1, 1], lower: ([attempt]) => ({ kind: 'try', type: attempt.type, args: [adopt(attempt)] }) }],
-])
+import { specialForm } from './special-forms.js'
+import { adopt, call, typesOf, Untyped, variantOf } from './typing.js'
+import { takesNullTreatment, windowCall } from './windows.js'
 
 export function functionCall(clause: Clause, node: ast.Call): Expr {
   const { dialect } = clause.analysis
@@ -33,7 +17,7 @@ export function functionCall(clause: Clause, node: ast.Call): Expr {
   const kind = kindOf(dialect, name)
   if (node.withinGroup) throw notSupported(`WITHIN GROUP after ${name}`)
   if (name === 'grouping') return groupingCall(clause, node)
-  if (node.nullTreatment && !takesNullTreatment(name)) {
+  if (node.nullTreatment && !takesNullTreatment(name) && !dialect.ignoresStrayNullTreatment) {
     throw new SqlError('NULL_TREATMENT_NOT_ALLOWED', `Cannot specify null treatment clause for ${name} function`)
   }
   if (kind === 'window' && !node.window) {
@@ -78,23 +62,4 @@ function functionName(dialect: Dialect, node: ast.Call): string {
 
 function kindOf({ aggregates, variants }: Dialect, name: string) {
   return aggregates.has(name) ? 'aggregate' : (kindOfFunction(`${variants} ${name}`) ?? kindOfFunction(name))
-}
-
-const takesNullTreatment = (name: string) => ['lead', 'lag', 'first_value', 'last_value', 'nth_value'].includes(name)
-
-function specialForm(name: string, args: readonly Expr[], reuse: Reuse): Expr | undefined {
-  const form = SPECIAL_FORMS.get(name)
-  if (form && (args.length < form.arity[0] || args.length > form.arity[1])) {
-    throw new SqlError('SYNTAX_ERROR', `Invalid number of arguments for '${name}' function`)
-  }
-  return form?.lower(args, reuse)
-}
-
-function nullIf(first: Expr, second: Expr): Expr {
-  return caseOf([[call('=', first, adopt(second, first.type)), literal(UNKNOWN, null)]], first)
-}
-
-function atTimeZone(operand: Expr, zone: Expr): Expr {
-  if (operand.type.kind.startsWith('time')) return call('at_timezone', operand, zone)
-  throw new SqlError('TYPE_MISMATCH', `AT TIME ZONE takes a time or a timestamp, not ${typeName(operand.type)}`)
 }

@@ -16,8 +16,8 @@ const MAX_REPEATED_PARTS = 50_000
 interface Allowed {
   readonly grouping?: Grouping
   readonly windows?: Windows
-  /** Those of the enclosing lambdas, by key. */
-  readonly variables?: ReadonlyMap<string, Variable>
+  /** Those of the enclosing lambdas, innermost last, each named by its key. */
+  readonly variables?: readonly Variable[]
 }
 
 /** The place in a query where some expressions stand: what they can see, and what they need of the plan. */

@@ -94,9 +94,9 @@ function lower(clause: Clause, node: ast.Expression): Expr {
     case 'is':
       return is(clause, node)
     case 'between': {
-      const tested = clause.reuse(operand(node.operand))
-      const [low, high] = [operand(node.low), operand(node.high)]
-      return and([applyOperator(clause, '>=', tested, low), applyOperator(clause, '<=', tested, high)])
+      const [tested, low, high] = [node.operand, node.low, node.high].map(operand).map(clause.reuse)
+      const comparisons = [applyOperator(clause, '>=', tested, low), applyOperator(clause, '<=', tested, high)]
+      return dialect.between(and(comparisons), [low, high])
     }
     case 'inList':
       return inList([node.operand, ...node.list].map(operand))
@@ -132,7 +132,7 @@ function lower(clause: Clause, node: ast.Expression): Expr {
 /** The longest prefix that names a column is one; the remaining parts are fields of its row. */
 function reference({ analysis, scope, allowed }: Clause, node: ast.NameReference): Expr {
   const keys = node.parts.map((part) => analysis.dialect.name(part).key)
-  const variable = allowed.variables?.get(keys[0])
+  const variable = allowed.variables?.findLast(({ name }) => name === keys[0])
   if (variable && (keys.length === 1 || variable.type.kind === 'row')) {
     return node.parts.slice(1).reduce<Expr>(field, variable)
   }

@@ -53,17 +53,14 @@ function takes(arg: Expr | number, types: readonly Type[]): boolean {
 
 function lambda({ analysis, scope, allowed }: Clause, node: ast.Lambda, types: readonly Type[]): Expr {
   if (containsQuery(node.body)) throw notSupported('A subquery inside a lambda')
-  const own = new Map<string, Variable>()
-  node.parameters.forEach((parameter, index) => {
-    const { key } = analysis.dialect.name(parameter)
-    if (own.has(key)) throw new SqlError('DUPLICATE_PARAMETER_NAME', `Duplicate lambda parameter '${key}'`)
-    own.set(key, { ...analysis.context.columns.create(key, types[index]), kind: 'variable' })
+  const keys = node.parameters.map((parameter) => analysis.dialect.name(parameter).key)
+  const variables = keys.map((key, index): Variable => {
+    if (keys.indexOf(key) < index) throw new SqlError('AMBIGUOUS_NAME', `Variable '${key}' is ambiguous`)
+    return { ...analysis.context.columns.create(key, types[index]), kind: 'variable' }
   })
-
-  const inside = new Clause(analysis, 'A lambda', scope, { variables: new Map([...(allowed.variables ?? []), ...own]) })
+  const inside = new Clause(analysis, 'A lambda', scope, { variables: [...(allowed.variables ?? []), ...variables] })
   const body = value(inside, node.body)
   if (inside.steps.length > 0) throw notSupported('A random value that a lambda reads twice')
-  const variables = [...own.values()]
   const type: Type = { kind: 'function', parameters: typesOf(variables), returns: body.type }
   return interned(analysis, { kind: 'lambda', type, args: [body, ...variables] })
 }

@@ -2,8 +2,16 @@ import { didYouMean, notSupported, SqlError } from '../errors/index.js'
 import { kindOfFunction, listFunctions } from '../functions/index.js'
 import { typeName, type Type } from '../types/index.js'
 
-/** What Presto or Trino has, and we lack. */
-const LACKING = /^(?:st_|bing_tile)/
+/** The names of what Presto or Trino has, and we lack. */
+const LACKING = [
+  /^(?:st_|geometry_|line_(?:interpolate|locate)_point|spatial_partition)|bing_tile/,
+  /^(?:convex_hull_agg|expand_envelope|(?:flatten|simplify|to)_geometry\w*|to_spherical_geography)$/,
+  /^(?:from|to)_(?:encoded_polyline|geojson_geometry)$/,
+  /[qt]digest|set_digest|khll|khyperloglog|_at_quantile|quantiles?_at_value/,
+  /^(?:hash_counts|intersection_cardinality|jaccard_index|reidentification_potential|uniqueness_distribution)$/,
+  /^(?:bar|color|render|rgb|current_groups|differential_entropy|enum_key|key_sampling_percent)$/,
+  /^(?:learn_\w+|classify|regress|features|evaluate_classifier_predictions)$/,
+]
 
 /** Says why a call does not resolve. */
 export function noSuchFunction(declaredName: string, args: readonly Type[]): SqlError {
@@ -20,7 +28,7 @@ export function noSuchFunction(declaredName: string, args: readonly Type[]): Sql
     const applied = types.length === 2 ? types.join(` ${name.toUpperCase()} `) : `${name}(${types.join(', ')})`
     return new SqlError('TYPE_MISMATCH', `Cannot apply operator: ${applied}`)
   }
-  if (LACKING.test(name)) return notSupported(`The function ${name}`)
+  if (LACKING.some((names) => names.test(name))) return notSupported(`The function ${name}`)
   const names = functions.map((info) => info.name)
   return new SqlError('FUNCTION_NOT_FOUND', `Function '${name}' not registered${didYouMean(name, names)}`)
 }

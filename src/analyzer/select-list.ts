@@ -19,7 +19,7 @@ export type Item = Output | { readonly name?: Name; readonly node: ast.Expressio
 export function expandItems(clause: Clause, items: readonly ast.SelectItem[]): Item[] {
   const { dialect } = clause.analysis
   return items.flatMap((item): readonly Item[] => {
-    if (item.kind === 'star') return renamed(dialect, expandStar(clause, item), item.aliases)
+    if (item.kind === 'star') return renamed(dialect, expandStar(clause, item), item.aliases?.map(canonical))
     return [
       { name: item.alias ? dialect.name(item.alias) : dialect.columnName(item.expression), node: item.expression },
     ]
@@ -29,6 +29,9 @@ export function expandItems(clause: Clause, items: readonly ast.SelectItem[]): I
 export function outputOf(clause: Clause, item: Item): Output {
   return 'expr' in item ? item : { name: item.name, expr: value(clause, item.node) }
 }
+
+/** Only Trino has `t.* AS (a, b)`, and it names those columns `A` and `B`. */
+const canonical = (alias: ast.Identifier) => (alias.quoted ? alias : { ...alias, value: alias.value.toUpperCase() })
 
 function expandStar(clause: Clause, star: ast.SelectAll): Output[] {
   const { of, position } = star

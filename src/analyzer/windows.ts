@@ -86,6 +86,9 @@ export class Windows {
   }
 }
 
+export const takesNullTreatment = (name: string): boolean =>
+  ['lead', 'lag', 'first_value', 'last_value', 'nth_value'].includes(name)
+
 export function windowCall(clause: Clause, name: string, node: ast.Call, over: ast.Window): Expr {
   const { windows } = clause.allowed
   if (!windows) {
@@ -100,6 +103,10 @@ export function windowCall(clause: Clause, name: string, node: ast.Call, over: a
   }
 
   const window = windows.complete(over)
+  if (clause.analysis.dialect.checksNeighbourWindows && (name === 'lead' || name === 'lag')) {
+    if (window.orderBy.length === 0) throw new SqlError('MISSING_ORDER_BY', `${name} requires ORDER BY in its window`)
+    if (window.frame) throw new SqlError('INVALID_WINDOW_FRAME', `Cannot specify window frame for ${name} function`)
+  }
   return windows.inside(() => {
     const layout: Layout = {
       partitionBy: window.partitionBy.map((key) =>
@@ -109,7 +116,7 @@ export function windowCall(clause: Clause, name: string, node: ast.Call, over: a
     }
     const frame = analyzeFrame(clause, window, layout.orderBy)
     const filter = node.filter && condition(clause, node.filter, 'FILTER')
-    const ignoreNulls = node.nullTreatment === 'ignore'
+    const ignoreNulls = node.nullTreatment === 'ignore' && takesNullTreatment(name)
     return lowerAggregate(clause, name, analyzeArguments(clause, name, node.args), ({ returns, ...call }) =>
       windows.add(clause, layout, { ...call, filter, frame, ignoreNulls }, returns),
     )

@@ -38,6 +38,10 @@ export interface Dialect {
   readonly qualifiesUsingColumns: boolean
   /** Whether `t(a, b)` may rename only the first columns. */
   readonly allowsFewerAliases: boolean
+  /** Whether `lead` and `lag` need an ORDER BY and refuse a frame. */
+  readonly checksNeighbourWindows: boolean
+  /** Whether IGNORE NULLS may follow a function to which it means nothing. */
+  readonly ignoresStrayNullTreatment: boolean
   /** How many rounds WITH RECURSIVE may take, if there is a limit. */
   readonly maxRecursionDepth?: number
 
@@ -60,6 +64,8 @@ export interface Dialect {
 
   // Operations
   cast(operand: Expr, type: ast.TypeNode, reuse: Reuse): Expr
+  /** `operand BETWEEN low AND high`, given what its two comparisons make of it. */
+  between(comparisons: Expr, bounds: readonly Expr[]): Expr
   extract(field: string, operand: Expr, reuse: Reuse): Expr
   /** A function declared as `presto round` is what `round` means where this is `presto`, for the arguments it takes. */
   readonly variants?: string

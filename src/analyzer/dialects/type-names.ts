@@ -10,7 +10,7 @@ type Maker = (sizes: readonly number[]) => Type | undefined
 export type TypeNames = Readonly<Record<string, Maker | null>>
 
 const MAX_VARCHAR_LENGTH = 2 ** 31 - 2
-export const MAX_TIME_PRECISION = 12
+const MAX_TIME_PRECISION = 12
 
 export const plain = (type: Type): Maker => upTo(0, () => type)
 
@@ -19,11 +19,13 @@ export const lacking = (...names: string[]): TypeNames => Object.fromEntries(nam
 export type ClockKind = (types.TimeType | types.TimestampType)['kind']
 
 export function clockType(kind: ClockKind, precision: number): Type {
-  return { kind, precision: inRange(`${kind.toUpperCase()} precision`, precision, 0, MAX_TIME_PRECISION) }
+  if (precision <= MAX_TIME_PRECISION) return { kind, precision }
+  const message = `${kind.toUpperCase()} precision must be in range [0, ${MAX_TIME_PRECISION}]: ${precision}`
+  throw new SqlError('NUMERIC_VALUE_OUT_OF_RANGE', message)
 }
 
 const clockOf = (kind: ClockKind, defaultPrecision: number): Maker =>
-  upTo(1, ([precision = defaultPrecision]) => clockType(kind, precision))
+  upTo(1, ([precision = defaultPrecision]) => (precision <= MAX_TIME_PRECISION ? { kind, precision } : undefined))
 
 export const decimalOf = upTo(2, ([precision = types.MAX_DECIMAL_PRECISION, scale = 0]) =>
   types.decimal(
@@ -75,15 +77,18 @@ export const commonTypeNames = (timePrecision: number): TypeNames => ({
   ...lacking('p4hyperloglog', 'khyperloglog', 'setdigest', 'qdigest', 'tdigest', 'sphericalgeography', 'bingtile'),
 })
 
-export function resolveTypeName(names: TypeNames, node: ast.TypeNode): Type {
+const lowerCaseUnlessQuoted = ({ value, quoted }: ast.Identifier) => (quoted ? value : value.toLowerCase())
+
+export function resolveTypeName(names: TypeNames, node: ast.TypeNode, fieldName = lowerCaseUnlessQuoted): Type {
+  const resolve = (inner: ast.TypeNode) => resolveTypeName(names, inner, fieldName)
   if (node.kind === 'rowType') {
     return types.rowOf(
-      node.fields.map(({ name, type }) => ({ ...(name && { name: name.value }), type: resolveTypeName(names, type) })),
+      node.fields.map(({ name, type }) => ({ ...(name && { name: fieldName(name) }), type: resolve(type) })),
     )
   }
   const { name, args, position } = node
   const sizes = args.filter((arg) => typeof arg === 'number')
-  const inner = args.filter((arg) => typeof arg !== 'number').map((arg) => resolveTypeName(names, arg))
+  const inner = args.filter((arg) => typeof arg !== 'number').map(resolve)
   if (name === 'array' && args.length === 1 && inner.length === 1) return types.arrayOf(inner[0])
   if (name === 'map' && args.length === 2 && inner.length === 2) return mapOf(inner[0], inner[1])
 

@@ -1,11 +1,11 @@
-import { notSupported } from '../../errors/index.js'
 import type { Call, Expression, FrameBound, QualifiedName, Window } from '../ast.js'
 import type { Cursor } from './cursor.js'
 import { identifier, isIdentifier, label, words } from './names.js'
 import { expression, valueExpression } from './operators.js'
 import { orderBy } from './queries.js'
+import { sqlJsonCall } from './sql-json.js'
+import { syntheticCall } from './synthetic.js'
 
-const SQL_JSON_FUNCTIONS = words('json_array json_exists json_object json_query json_value')
 const WINDOW_WORDS = words('partition rows range groups')
 const TRIM_FUNCTIONS = { leading: 'ltrim', trailing: 'rtrim', both: 'trim' }
 
@@ -29,13 +29,12 @@ export function call(c: Cursor, name: QualifiedName): Call {
   }
 }
 
-export function keywordCall(c: Cursor): Call | undefined {
+export function keywordCall(c: Cursor): Expression | undefined {
   const { key, position } = c.peek()
   if (c.peek(1).key !== '(') return undefined
-  if (SQL_JSON_FUNCTIONS.has(key)) throw notSupported(key.toUpperCase(), position)
   if (key === 'listagg') return listagg(c)
   const parse = KEYWORD_CALLS.get(key)
-  if (!parse) return undefined
+  if (!parse) return sqlJsonCall(c)
   const written = label(c)
   const { name = key, args } = c.parenthesized(parse)
   return { kind: 'call', name: [{ ...written, value: name }], args, position }
@@ -101,10 +100,7 @@ function frameBound(c: Cursor): FrameBound {
 
 /** A call with every option spelled out: the value, the separator, whether overflow fails, the filler, and WITH COUNT. */
 function listagg(c: Cursor): Call {
-  const name = label(c)
-  const { position } = name
-  const text = (value: string): Expression => ({ kind: 'string', value, position })
-  const flag = (value: boolean): Expression => ({ kind: 'boolean', value, position })
+  const { position } = c.advance()
   const { distinct, args } = c.parenthesized(() => {
     const distinct = setQuantifier(c) === 'distinct'
     const value = expression(c)
@@ -112,10 +108,10 @@ function listagg(c: Cursor): Call {
     const truncates = c.accept('on', 'overflow') && c.expectOneOf('error', 'truncate') === 'truncate'
     const filler = truncates && c.peek().kind === 'string' ? c.string() : '...'
     const withCount = truncates && c.expectOneOf('with count', 'without count') === 'with count'
-    return { distinct, args: [value, text(separator), flag(!truncates), text(filler), flag(withCount)] }
+    return { distinct, args: [value, separator, !truncates, filler, withCount] }
   })
   c.expect('within', 'group')
-  return { kind: 'call', name: [name], args, distinct, orderBy: c.parenthesized(orderBy), ...modifiers(c), position }
+  return { ...syntheticCall('listagg', args, position), distinct, orderBy: c.parenthesized(orderBy), ...modifiers(c) }
 }
 
 function modifiers(c: Cursor): Pick<Call, 'filter' | 'nullTreatment' | 'window'> {

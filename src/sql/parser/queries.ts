@@ -1,3 +1,4 @@
+import { notSupported } from '../../errors/index.js'
 import type {
   Expression,
   GroupBy,
@@ -62,6 +63,8 @@ export function orderBy(c: Cursor): SortItem[] {
 
 function withClause(c: Cursor): With {
   const { position } = c.advance()
+  if (c.at('function') && c.peek(2).key === '(' && !c.at('function', 'as'))
+    throw notSupported('WITH FUNCTION', position)
   return { recursive: c.accept('recursive'), queries: c.commaSeparated(namedQuery), position }
 }
 

@@ -26,6 +26,8 @@ export const POSTGRES: Dialect = {
   groupsByAlias: true,
   qualifiesUsingColumns: true,
   allowsFewerAliases: true,
+  checksNeighbourWindows: false,
+  ignoresStrayNullTreatment: false,
 
   type,
   timestampPrecision: MICROSECONDS,
@@ -43,6 +45,7 @@ export const POSTGRES: Dialect = {
   read,
 
   cast,
+  between: (comparisons) => comparisons,
   extract,
   variants: 'postgres',
   functions: new Map(Object.entries({ ...OPERATORS, ...FUNCTIONS })),

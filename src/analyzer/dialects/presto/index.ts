@@ -1,10 +1,20 @@
 import { SqlError } from '../../../errors/index.js'
-import { literal, type Expr } from '../../../spi/index.js'
+import { literal, someExpr, type Expr } from '../../../spi/index.js'
 import type * as ast from '../../../sql/index.js'
-import { childTypes, DOUBLE, physicalOf, UNKNOWN, VARBINARY, varchar, type Type } from '../../../types/index.js'
+import {
+  childTypes,
+  DOUBLE,
+  physicalOf,
+  typeName,
+  UNKNOWN,
+  VARCHAR,
+  VARBINARY,
+  varchar,
+  type Type,
+} from '../../../types/index.js'
 import { textLength } from '../../../values/index.js'
 import type { Name } from '../../scope.js'
-import { call, cast } from '../../typing.js'
+import { and, call, caseOf, cast, isPresent } from '../../typing.js'
 import type { Dialect } from '../dialect.js'
 import { extractField, requireField } from '../extract.js'
 import { decimalLiteral, fieldInterval, integerLiteral, invalidLiteral } from '../literals.js'
@@ -16,6 +26,7 @@ const TYPE_NAMES = commonTypeNames(MILLISECONDS)
 
 const name = ({ value }: ast.Identifier): Name => ({ text: value, key: value.toLowerCase() })
 const type = (node: ast.TypeNode): Type => resolveTypeName(TYPE_NAMES, node)
+const prestoType = (node: ast.TypeNode): Type => resolveTypeName(TYPE_NAMES, node, (field) => name(field).key)
 const string = (text: string): Expr => literal(varchar(textLength(text)), text)
 
 export const TRINO: Dialect = {
@@ -30,6 +41,8 @@ export const TRINO: Dialect = {
   groupsByAlias: false,
   qualifiesUsingColumns: false,
   allowsFewerAliases: false,
+  checksNeighbourWindows: true,
+  ignoresStrayNullTreatment: false,
   maxRecursionDepth: 10,
 
   type,
@@ -49,6 +62,7 @@ export const TRINO: Dialect = {
   read: (text, wanted) => cast(string(text), wanted),
 
   cast: (operand, node) => cast(operand, type(node)),
+  between: (comparisons) => comparisons,
   extract: (field, operand) => extractField(field, requireField(field, operand)),
   functions: new Map([['||', 'concat']]),
   aggregates: new Map(),
@@ -62,15 +76,38 @@ export const PRESTO: Dialect = {
     return own && node.kind === 'name' && node.parts.length > 1 ? { ...own, text: own.key } : own
   },
   functionSchema: 'presto.default',
+  checksNeighbourWindows: false,
+  ignoresStrayNullTreatment: true,
+  type: prestoType,
   typedLiteral: (text, node) => typedLiteral(text, node, type(node), MILLISECONDS),
   cast(operand, node) {
-    const target = type(node)
+    const target = prestoType(node)
     const trinos = cast(operand, target)
     const differs = trinos.kind === 'cast' && castsItsOwnWay(operand.type, target)
     return differs ? call('presto cast', operand, literal(target, null)) : trinos
   },
   extract: (field, operand) => extractField(field, operand, 'presto'),
+  between(comparisons, bounds) {
+    // A NULL bound makes it NULL, even where the other bound alone would make it false.
+    const doubtful = bounds.filter((bound) => someExpr(bound, mayBeNull))
+    return doubtful.length > 0 ? caseOf([[and(doubtful.map(isPresent)), comparisons]]) : comparisons
+  },
   variants: 'presto',
+  functions: new Map([...TRINO.functions, ['typeof', typeOf]]),
+}
+
+const mayBeNull = (part: Expr) => (part.kind === 'literal' ? part.value === null : !('args' in part))
+
+function typeOf(args: readonly Expr[]): Expr | undefined {
+  return args.length === 1 ? literal(VARCHAR, prestoName(args[0].type)) : undefined
+}
+
+/** Times have no precision, and the names of fields are quoted. */
+function prestoName(type: Type): string {
+  if (type.kind.startsWith('time')) return type.kind
+  const labels = type.kind === 'row' ? type.fields.map((field) => (field.name ? `"${field.name}" ` : '')) : []
+  const parts = childTypes(type).map((part, index) => (labels[index] ?? '') + prestoName(part))
+  return parts.length > 0 ? `${type.kind}(${parts.join(', ')})` : typeName(type)
 }
 
 /** Other casts stay `cast` forms, which the planner can see through. */

@@ -4,7 +4,7 @@ import { char, isZoned, typeName, type Type } from '../../../types/index.js'
 import { textLength, tryParseValue } from '../../../values/index.js'
 import { convert } from '../../typing.js'
 import { decimalLiteral, invalidLiteral, literalIfAny } from '../literals.js'
-import { clockType, MAX_TIME_PRECISION, type ClockKind } from '../type-names.js'
+import { clockType, type ClockKind } from '../type-names.js'
 
 const ENDS_IN_ZONE = /(?::\d+(?:\.\d+)?\s*|\d\s+)(?:[a-z][\w/+:-]*|[+-]\d\d?(?::?\d\d)?)\s*$/i
 const FRACTION = /(?<=\.)\d+/
@@ -31,7 +31,6 @@ function sizedByText(text: string, type: Type): Literal | undefined {
 /** It has a time zone if its text has. Digits beyond a fixed precision are dropped. */
 function clockLiteral(text: string, written: ClockKind, fixedPrecision?: number): Literal | undefined {
   const precision = fixedPrecision ?? FRACTION.exec(text)?.[0].length ?? 0
-  if (precision > MAX_TIME_PRECISION) return undefined
   const local = written.startsWith('timestamp') ? 'timestamp' : 'time'
   const type = clockType(ENDS_IN_ZONE.test(text) ? `${local} with time zone` : local, precision)
   return parsed(
