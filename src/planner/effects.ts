@@ -40,11 +40,12 @@ function isTotalCall({ name, args, type }: Call): boolean {
     case '-':
     case '*':
     case 'negate':
-      return physicalOf(type) === 'float' || (type.kind === 'decimal' && type.precision < MAX_DECIMAL_PRECISION)
+      return physicalOf(type) === 'float' || isRoomyDecimal(type)
     case '/':
     case '%':
       if (physicalOf(type) === 'float') return true
-      return isInteger(type) && hasLiteralOperands && !isLiteral(args[1], 0) && !isLiteral(args[1], -1)
+      if (!hasLiteralOperands || isLiteral(args[1], 0)) return false
+      return isInteger(type) ? !isLiteral(args[1], -1) : isRoomyDecimal(type)
     case '<':
     case '<=':
     case '>':
@@ -56,6 +57,9 @@ function isTotalCall({ name, args, type }: Call): boolean {
       return TOTAL_FUNCTIONS.has(name)
   }
 }
+
+/** The type of a result has digits enough for any operands, unless it was cut off at the limit. */
+const isRoomyDecimal = (type: Type): boolean => type.kind === 'decimal' && type.precision < MAX_DECIMAL_PRECISION
 
 function isTotalCast(from: Type, to: Type): boolean {
   const isNumber = isInteger(from) || from.kind === 'decimal' || from.kind === 'real'

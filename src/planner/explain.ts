@@ -22,10 +22,15 @@ import { childrenOf, nodesOf } from './tree.js'
 /** The plan as an indented tree, a line a node. A join's second child is the one that is built into a table. */
 export function explain({ plan, columns }: Query, annotate?: (node: Plan) => string | undefined): string {
   const printer = new Printer(plan)
+  const shown = new Set<Plan>()
   const linesOf = (node: Plan, depth: number): string[] => {
     if (node.kind === 'project' && onlyNarrows(node)) return linesOf(node.input, depth)
     const rows = 'estimatedRows' in node && node.estimatedRows ? ` (~${Math.round(node.estimatedRows)} rows)` : ''
     const line = '  '.repeat(depth) + words(printer.node(node) + rows, annotate?.(node))
+    if (node.kind === 'shared') {
+      if (shown.has(node.input)) return [line]
+      shown.add(node.input)
+    }
     return [line, ...childrenOf(node).flatMap((child) => linesOf(child, depth + 1))]
   }
   return [`Output ${printer.list(columns)}`, ...linesOf(plan, 1)].join('\n')
@@ -74,6 +79,8 @@ class Printer {
         return this.#window(plan)
       case 'unnest':
         return this.#unnest(plan)
+      case 'shared':
+        return `Shared [${this.list(outputsOf(plan.input))}] as [${this.list(plan.columns)}]`
       case 'recursion':
         return `Recursion [${this.list(plan.columns)}]`
       case 'earlierRows':

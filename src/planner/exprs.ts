@@ -14,6 +14,9 @@ export const not = (operand: Expr): Expr => predicate('not', operand)
 export const notDistinct = (left: Expr, right: Expr): Expr => not(predicate('is distinct from', left, right))
 export const coalesce = (...args: Expr[]): Expr => ({ kind: 'coalesce', type: args[0].type, args })
 
+export const cast = (value: Expr, type: Type): Expr =>
+  sameType(value.type, type) ? value : { kind: 'cast', type, args: [value] }
+
 /** The value where the condition is true, and NULL elsewhere, where the value is not evaluated. */
 export function onlyWhen(condition: Expr, value: Expr): Expr {
   if (isLiteral(condition, true)) return value
@@ -123,4 +126,14 @@ export function partition<T>(items: readonly T[], test: (item: T) => boolean): [
   const parts: [T[], T[]] = [[], []]
   for (const item of items) parts[test(item) ? 0 : 1].push(item)
   return parts
+}
+
+/** The items that have the same key, for each key. */
+export function groupedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    groups.set(key, [...(groups.get(key) ?? []), item])
+  }
+  return [...groups.values()]
 }

@@ -80,6 +80,11 @@ describe('the order of joins', () => {
     expect(plan.estimatedRows).to.be.closeTo(1e7, 1)
   })
 
+  it('expects no more rows from a look-up of a generated key, though few of its values are asked for', async () => {
+    const { plan } = await optimized('SELECT f3 FROM f, d WHERE f1 = d1', { f: [1e5, 2e6], d: [2e6] })
+    expect(plan.estimatedRows).to.be.closeTo(1e5, 1)
+  })
+
   // Few enough to try every order; too many for that; and too many for one graph.
   for (const [count, stride] of [
     [8, 7],
@@ -110,6 +115,7 @@ describe('an aggregate over a join', () => {
       /sum\(f\)/,
     )
     expect(await orderOf('SELECT ds, count(f2) FROM d LEFT JOIN f ON f1 = d1 GROUP BY ds', sizes)).to.match(/sum\(f\)/)
+    expect(await orderOf('SELECT ds, avg(f2) FROM f JOIN d ON f1 = d1 GROUP BY ds', sizes)).to.match(/sum\(f\)/)
   })
 
   const NEAR_MISSES = {
@@ -120,6 +126,34 @@ describe('an aggregate over a join', () => {
   }
   for (const [reason, sql] of Object.entries(NEAR_MISSES)) {
     it(`stays above if ${reason}`, async () => expect(await orderOf(sql, sizes)).not.to.match(/sum\(f\)/))
+  }
+})
+
+describe('an aggregate that a query has twice', () => {
+  const sizes = { f: [1e7, 1e4], d: [1e4, 1e4, 1e3] }
+  const TOTALS = 'SELECT f1, sum(f2) s FROM f GROUP BY f1'
+
+  async function runsOf(sql) {
+    const { plan } = await optimized(sql, sizes)
+    return new Set(nodesOf(plan).filter((node) => node.kind === 'scan' && node.name.endsWith('.f'))).size
+  }
+
+  it('runs once, whether it is named or written out', async () => {
+    expect(await runsOf(`WITH t AS (${TOTALS}) SELECT f1 FROM t WHERE s = (SELECT max(s) + min(f1) FROM t)`)).to.equal(
+      1,
+    )
+    expect(await runsOf(`SELECT * FROM (${TOTALS}) a, (${TOTALS}) b WHERE a.f1 = b.f1 + 1`)).to.equal(1)
+  })
+
+  const NEAR_MISSES = {
+    'a literal differs': [TOTALS.replace('f2', 'f2 + 1'), TOTALS.replace('f2', 'f2 + 2')],
+    'two columns change places': [TOTALS.replace('f2', 'f2 - f3'), TOTALS.replace('f2', 'f3 - f2')],
+    'it is random': Array(2).fill(TOTALS.replace('f2', 'random()')),
+    'it has nearly a group for each row': Array(2).fill('SELECT f3 f1, sum(f2) s FROM f GROUP BY f3'),
+    'the keys of a join filter its scan': [TOTALS, `SELECT t.* FROM (${TOTALS}) t, d WHERE f1 = d1 AND d2 = 1`],
+  }
+  for (const [reason, [a, b]] of Object.entries(NEAR_MISSES)) {
+    it(`runs twice if ${reason}`, async () => expect(await runsOf(`SELECT * FROM (${a}) a, (${b}) b`)).to.equal(2))
   }
 })
 
@@ -163,6 +197,15 @@ describe('a scan', () => {
 })
 
 describe('EXPLAIN', () => {
+  it('appends a note to the line of the very node that it is about', async () => {
+    const query = await optimized('SELECT t1 FROM t LIMIT 1')
+    expect(explain(query, (node) => (node === query.plan ? '[note]' : undefined)).split('\n')).to.deep.equal([
+      'Output t1',
+      '  Limit 1 [note]',
+      '    Scan lake.test.t [t1]',
+    ])
+  })
+
   it('prints a line a node, and numbers columns that share a name', async () => {
     const query = await optimized(
       "SELECT t.t1, u.t1 FROM t JOIN t u ON t.t2 = u.t2 WHERE u.ts = 'it''s' ORDER BY 1 DESC LIMIT 3",

@@ -12,7 +12,10 @@ import * as joins from './rules/joins.js'
 import * as limits from './rules/limits.js'
 import { mergeProjectIntoAggregate, mergeProjects } from './rules/projects.js'
 import { adviseScan } from './rules/scans.js'
+import { fuseSummaries } from './rules/summaries.js'
 import { inferAcrossJoin } from './rules/transitive.js'
+import { mergeWindows } from './rules/windows.js'
+import { shareAggregates } from './sharing.js'
 import { simplifyExpressions } from './simplify/index.js'
 import { decorrelate } from './subqueries/decorrelate.js'
 import { nodesOf } from './tree.js'
@@ -46,13 +49,13 @@ const TIDY = [
   empty.removeEmptyUnionInputs,
   mergeProjects,
   mergeProjectIntoAggregate,
+  mergeWindows,
   limits.dropTrivialSort,
   limits.dropUnseenSort,
   limits.limitSort,
   limitExistenceTest,
   summarizeExistenceTest,
   orderConditions,
-  adviseScan,
 ]
 
 /** What the executor cannot do without, besides decorrelation. */
@@ -73,9 +76,10 @@ export async function optimize({ plan, columns }: Query, context: PlannerContext
   plan = topDown(plan, PUSH_FILTERS, context)
   // Unread columns would keep projections from merging, and tidying leaves more of them.
   plan = pruneColumns(bottomUp(pruneColumns(plan, columns), TIDY, context), columns)
+  plan = bottomUp(topDown(plan, [fuseSummaries], context), [adviseScan], context)
   if (has(plan, 'join')) plan = reorderJoins(plan, await fetchStatistics(plan, context.signal), context.columns)
   plan = bottomUp(plan, [filters.mergeFilterIntoJoin, dropRepeatedConditions, ...LOWER], context)
-  return { plan, columns }
+  return { plan: shareAggregates(plan), columns }
 }
 
 const has = (plan: Plan, kind: Plan['kind']): boolean => nodesOf(plan).some((node) => node.kind === kind)

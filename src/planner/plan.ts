@@ -218,7 +218,15 @@ export interface EarlierRows {
   readonly columns: readonly Column[]
 }
 
+/** The rows of `input`, which runs once for all the nodes that hold this very object, with a column for each of its own. */
+export interface Shared {
+  readonly kind: 'shared'
+  readonly input: Plan
+  readonly columns: readonly Column[]
+}
+
 export type Plan =
+  | Shared
   | Window
   | Unnest
   | Recursion
@@ -256,6 +264,7 @@ export function outputsOf(plan: Plan): readonly Column[] {
     case 'union':
     case 'recursion':
     case 'earlierRows':
+    case 'shared':
       return plan.columns
     case 'window':
       return [...outputsOf(plan.input), ...plan.calls.map(({ column }) => column)]

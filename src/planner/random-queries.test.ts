@@ -8,7 +8,7 @@ const SEEDS = Number(process.env.SEEDS ?? 150)
 
 const COMPARISONS = ['=', '=', '=', '<>', '<', '<=', '>', '>=']
 
-/** Makes queries of two integer columns, `x` and `y`, that nest joins, subqueries and aggregates in any way. */
+/** Makes queries of two integer columns, `x` and `y`, that nest joins, subqueries, aggregates and windows in any way. */
 class Generator {
   #state
   #aliases = 0
@@ -91,6 +91,13 @@ class Generator {
     return this.below(6) === 0 ? `${call} FILTER (WHERE ${this.condition(own, 0)})` : call
   }
 
+  /** Only those whose result does not depend on the order of ties. */
+  window(scope) {
+    const column = () => this.pick(scope.own)
+    const call = this.pick(['rank()', 'dense_rank()', 'count(*)', `sum(${column()})`, `max(${this.column(scope)})`])
+    return `${call} OVER (${this.pick(['', `PARTITION BY ${column()} `])}ORDER BY ${column()})`
+  }
+
   relation(outer, depth, keyword = '') {
     const alias = `t${this.#aliases++}`
     const body = depth > 0 && (keyword || this.below(3) === 0) ? this.query(outer, depth - 1) : this.table()
@@ -109,6 +116,11 @@ class Generator {
       const other = this.condition({ own, outer }, 0)
       sql += ` ${type} JOIN ${right.sql} ON ${this.pick([key, key, `${key} AND ${other}`, other])}`
     }
+    if (this.below(8) === 0) {
+      const [alias, element] = [`t${this.#aliases++}`, () => this.column({ own, outer })]
+      sql += ` CROSS JOIN UNNEST(ARRAY[${element()}, ${element()}]) ${alias} (x)`
+      own = [...own, `${alias}.x`]
+    }
     const scope = { own, outer }
     const conditions = Array.from({ length: this.pick([0, 1, 1, 1, 2]) }, () => this.condition(scope, depth))
     return { sql: `FROM ${sql}${conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : ''}`, scope }
@@ -125,6 +137,8 @@ class Generator {
       plain,
       plain,
       () => `DISTINCT ${plain()}`,
+      () => `${plain()} ORDER BY 1, 2 DESC NULLS LAST OFFSET ${this.below(2)} LIMIT ${1 + this.below(3)}`,
+      () => `${this.pick(scope.own)} x, ${this.window(scope)} y ${sql}`,
       () => `${this.pick(scope.own)} x, ${this.aggregate(scope)} y ${sql} GROUP BY 1`,
       () => `${this.aggregate(scope)} x, ${this.aggregate(scope)} y ${sql}`,
     )}`

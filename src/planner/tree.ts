@@ -12,6 +12,7 @@ export function mapChildren(plan: Plan, change: (child: Plan) => Plan): Plan {
     case 'values':
     case 'earlierRows':
       return plan
+    case 'shared':
     case 'window':
     case 'unnest':
     case 'filter':
@@ -71,6 +72,7 @@ export function mapExprs(plan: Plan, change: (expr: Expr) => Expr, rename: (colu
   switch (plan.kind) {
     case 'scan':
     case 'earlierRows':
+    case 'shared':
       return { ...plan, columns: plan.columns.map(rename) }
     case 'values':
       return { ...plan, columns: plan.columns.map(rename), rows: plan.rows.map((row) => row.map(change)) }

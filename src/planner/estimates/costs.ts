@@ -1,4 +1,5 @@
-import { physicalOf, type Type } from '../../types/index.js'
+import { isInteger, physicalOf, type Type } from '../../types/index.js'
+import type { JoinType } from '../plan.js'
 
 /** What the executor's steps take, in nanoseconds a row. Only their ratios matter. */
 
@@ -24,5 +25,8 @@ export const PAIR_COST = 3
 export const OUTPUT_COST = 3
 /** Testing a scanned row against the keys that a join has built. */
 export const KEY_FILTER_COST = 1
+/** The joins whose keys filter the scans on their left, and the types of key that do. */
+export const FILTERS_LEFT_SIDE: ReadonlySet<JoinType> = new Set(['inner', 'semi', 'right', 'rightSemi', 'rightAnti'])
+export const takesKeyFilter = (type: Type): boolean => isInteger(type) || type.kind === 'date'
 /** Keys that are spread over more values than this make no bitmap, and so filter next to nothing. */
 export const WIDEST_KEY_FILTER = 2 ** 26

@@ -19,6 +19,8 @@ export interface ColumnEstimate {
   readonly ceiling: number
   /** Whether `population` is merely the table's rows, for want of anything better. */
   readonly isGuess: boolean
+  /** Whether it has a whole number for each row of its table, with no gaps, as a generated key has. */
+  readonly isSerial?: boolean
   /** At most this many values are left. */
   readonly distinct: number
   /** Of the table that the column comes from: no combination of its columns has more values. */
@@ -54,7 +56,18 @@ function scanned(type: Type, statistics: ColumnStatistics, rows: number): Column
   const population = Math.max(1, Math.min(ceiling, statistics.distinct ?? Infinity))
   const isGuess = statistics.distinct === undefined && span === undefined
   const nullFraction = statistics.nullFraction ?? 0
-  return { population, ceiling, isGuess, distinct: population, tableRows: rows, nullFraction, range, avoidableCost: 0 }
+  const isSerial = span === rows
+  return {
+    population,
+    ceiling,
+    isGuess,
+    isSerial,
+    distinct: population,
+    tableRows: rows,
+    nullFraction,
+    range,
+    avoidableCost: 0,
+  }
 }
 
 /** A column that no filter reaches stays so. */
@@ -98,5 +111,5 @@ export function estimateExpr(expr: Expr, input: Estimate): ColumnEstimate {
   if (expr.type.kind === 'boolean') return { ...unknownColumn(2), isGuess: false }
   const read = columnsIn([expr])
   if (read.length !== 1) return unknownColumn(rows)
-  return { ...estimateExpr(read[0], input), isGuess: true, range: undefined, avoidableCost: undefined }
+  return { ...estimateExpr(read[0], input), isGuess: true, isSerial: false, range: undefined, avoidableCost: undefined }
 }

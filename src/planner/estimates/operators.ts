@@ -19,7 +19,7 @@ const ROUNDS = 10
 
 /** Estimates for every node but scans and joins, from those of its children. */
 export function estimateOperator(
-  plan: Exclude<Plan, { kind: 'scan' | 'join' | 'apply' }>,
+  plan: Exclude<Plan, { kind: 'scan' | 'join' | 'apply' | 'shared' }>,
   inputs: readonly Estimate[],
 ): Estimate {
   const [input] = inputs
@@ -45,7 +45,7 @@ export function estimateOperator(
     case 'window':
       return { rows: input.rows, cost: input.cost + input.rows * WINDOW_COST, columns: unfilterable(input) }
     case 'unnest':
-      return { rows: input.rows * ELEMENTS_PER_ROW, cost: input.cost, columns: unfilterable(input) }
+      return { ...input, rows: input.rows * ELEMENTS_PER_ROW }
     case 'recursion':
       return {
         rows: input.rows + ROUNDS * inputs[1].rows,

@@ -12,6 +12,8 @@ const PATTERN = 0.05
 const ANYTHING = 0.5
 /** A bound on a computed value, as in HAVING, is mostly there to pick out the extremes. */
 const THRESHOLD = 0.1
+/** But a sum or a count that is asked to be above zero mostly is. */
+const POSITIVE = 0.8
 
 /** In a table this small, a column that is looked up by value is likely to name its rows. */
 const LOOKUP_TABLE_ROWS = 100
@@ -93,7 +95,8 @@ function shareOfValues({ column: { type }, domain }: ColumnTest, column: ColumnE
     const { low, high } = range
     if (isPoint(range)) return type.kind === 'boolean' ? ANYTHING : shareOfPoint(column)
     if (!low && !high) return 1
-    if (!column.range) return column.ceiling === Infinity ? THRESHOLD : low && high ? INEQUALITY ** 2 : INEQUALITY
+    if (!column.range && column.ceiling === Infinity) return !high && low?.value === 0 ? POSITIVE : THRESHOLD
+    if (!column.range) return low && high ? INEQUALITY ** 2 : INEQUALITY
     if (column.range.min === column.range.max) return 1
     const { min, max } = column.range
     const from = Math.max(min, (numberOf(low?.value) ?? -Infinity) + (low?.inclusive ? 0 : step))

@@ -116,7 +116,7 @@ export class Edges {
     const smallest = columns.reduce((a, b) => (b.ceiling < a.ceiling ? b : a))
     return columns.map((column, i) => {
       const isWider = (spanOf(column) ?? 0) > 2 * (spanOf(smallest) ?? Infinity)
-      const isMeasured = column.population < 0.99 * column.ceiling
+      const isMeasured = column.isSerial || column.population < 0.99 * column.ceiling
       const spread = isMeasured ? column.population : Math.max(smallest.ceiling, isWider ? column.distinct : 0)
       return { expr: exprs[i], relations: sets[i], column, spread }
     })

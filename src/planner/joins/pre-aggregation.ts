@@ -1,9 +1,9 @@
 import { columnsIn, type Expr } from '../../spi/index.js'
-import { allowingNoRows, combinerOf } from '../aggregates.js'
+import { allowingNoRows, combinerOf, withoutAverages } from '../aggregates.js'
 import { passThrough } from '../build.js'
 import { isHarmless, propagatesNulls } from '../effects.js'
 import { hasZones, partition, readsAny, readsOnly, substitute, type ColumnIds } from '../exprs.js'
-import type { Aggregate, Assignment, ColumnFactory, Plan } from '../plan.js'
+import type { Aggregate, ColumnFactory, Plan } from '../plan.js'
 import { exprsOf, mapExprs, outputIds } from '../tree.js'
 import type { JoinGraph, Relation } from './graph.js'
 
@@ -19,7 +19,7 @@ export interface PreAggregation {
   readonly partial: Omit<Aggregate, 'input'>
   upperGraph(partial: Plan): JoinGraph
   readonly final: Omit<Aggregate, 'input'>
-  readonly repairs: readonly Assignment[]
+  finish(final: Plan): Plan
 }
 
 /** Two are worth weighing: as early as can be, and after all joins but those that bring the keys. */
@@ -29,7 +29,8 @@ export function preAggregationsOf(
   largest: Relation,
   factory: ColumnFactory,
 ): PreAggregation[] {
-  const aggregate = mapExprs(node, (expr) => substitute(expr, graph.renames)) as Aggregate
+  const sums = withoutAverages(node.calls, factory)
+  const aggregate = mapExprs({ ...node, calls: sums.calls }, (expr) => substitute(expr, graph.renames)) as Aggregate
   const inputs = exprsOf({ ...aggregate, keys: [] })
   if (!aggregate.calls.every(combinerOf) || !inputs.every(isHarmless) || graph.finalConditions.length > 0) return []
 
@@ -39,7 +40,9 @@ export function preAggregationsOf(
   const earliest = measured.length > 0 ? measured : [largest]
   const latest = grown(earliest, graph, readBy(aggregate.keys.map(({ expr }) => expr)))
   const choices = latest.length > earliest.length ? [earliest, latest] : [earliest]
-  return choices.flatMap((lower) => split(aggregate, graph, lower, factory) ?? [])
+  return choices
+    .flatMap((lower) => split(aggregate, graph, lower, factory) ?? [])
+    .map((steps) => ({ ...steps, finish: (final) => sums.finish(steps.finish(final)) }))
 }
 
 const columnsOf = (relations: readonly Relation[]): ColumnIds => ({
@@ -81,7 +84,7 @@ function split(
     ...call,
     column: factory.create(call.column.name, call.column.type),
   }))
-  const results = aggregate.calls.map((call) => allowingNoRows(call, factory))
+  const { calls: results, finish } = allowingNoRows(aggregate.calls, factory)
   const calls = partials.map((call, i) => ({ column: results[i].column, name: combinerOf(call)!, args: [call.column] }))
   const graphOf = (relations: readonly Relation[], conditions: readonly Expr[]) => ({
     relations,
@@ -100,7 +103,7 @@ function split(
         outer,
       ),
     final: { kind: 'aggregate', keys: aggregate.keys, calls },
-    repairs: results.flatMap(({ repair }) => repair),
+    finish,
   }
 }
 

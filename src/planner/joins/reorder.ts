@@ -1,5 +1,5 @@
 import type { TableStatistics } from '../../spi/index.js'
-import { extend, filter, isPassThrough, join, project } from '../build.js'
+import { filter, isPassThrough, join, project } from '../build.js'
 import { estimateScan, withAvoidableCost, type ColumnEstimate, type Estimate } from '../estimates/estimate.js'
 import { estimateOperator } from '../estimates/operators.js'
 import { orderConjuncts } from '../estimates/ordering.js'
@@ -42,7 +42,8 @@ class Chooser {
   #choose(plan: Plan): Estimated {
     switch (plan.kind) {
       case 'apply':
-        throw new Error('Joins are ordered after subqueries have become joins')
+      case 'shared':
+        throw new Error('Joins are ordered after subqueries have become joins, and before plans are shared')
       case 'scan': {
         const estimate = estimateScan(plan, this.statistics.get(plan)!)
         return { plan: { ...plan, estimatedRows: estimate.rows }, estimate }
@@ -56,7 +57,7 @@ class Chooser {
     }
   }
 
-  #overBestInputs(plan: Exclude<Plan, { kind: 'apply' | 'scan' | 'join' }>): Estimated {
+  #overBestInputs(plan: Exclude<Plan, { kind: 'apply' | 'shared' | 'scan' | 'join' }>): Estimated {
     const inputs: Estimate[] = []
     let node = mapChildren(plan, (child) => {
       const best = this.bestOf(child)
@@ -100,12 +101,12 @@ class Chooser {
       .reduce((a, b) => (b.estimate.cost < a.estimate.cost ? b : a), plain)
   }
 
-  #inTwoSteps({ lowerGraph, partial, upperGraph, final, repairs }: PreAggregation): Estimated | undefined {
+  #inTwoSteps({ lowerGraph, partial, upperGraph, final, finish }: PreAggregation): Estimated | undefined {
     const lower = this.#join(lowerGraph)
     const grouped = this.#overBestInputs({ ...partial, input: lower.plan })
     if (grouped.estimate.rows > MOST_GROUPS_PER_ROW * lower.estimate.rows) return undefined
     const finished = this.#overBestInputs({ ...final, input: this.#join(upperGraph(grouped.plan)).plan })
-    return this.bestOf(extend(finished.plan, repairs))
+    return this.bestOf(finish(finished.plan))
   }
 
   /** What has been chosen is not searched again when another node is put on top of it. */

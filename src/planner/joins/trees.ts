@@ -1,11 +1,12 @@
-import { isInteger } from '../../types/index.js'
 import { SWAPPED } from '../build.js'
 import {
+  FILTERS_LEFT_SIDE,
   insertCost,
   KEY_FILTER_COST,
   OUTPUT_COST,
   PAIR_COST,
   probeCost,
+  takesKeyFilter,
   WIDEST_KEY_FILTER,
 } from '../estimates/costs.js'
 import { spanOf } from '../estimates/estimate.js'
@@ -52,7 +53,6 @@ interface KeyFilter {
 }
 
 const KEEPS_RIGHT_ROWS: ReadonlySet<JoinType> = new Set(['right', 'rightSemi', 'rightAnti'])
-const FILTERS_LEFT_SIDE: ReadonlySet<JoinType> = new Set(['inner', 'semi', ...KEEPS_RIGHT_ROWS])
 
 /** A filter is lost if its join spills, so of two equal plans the one that needs it less is better. */
 const TRUST_IN_KEY_FILTERS = 0.9
@@ -132,9 +132,8 @@ export class TreeBuilder {
   #bestKeyFilter(keys: Fork['keys'], right: Tree): KeyFilter | undefined {
     let best: KeyFilter | undefined
     for (const [probe, built] of keys) {
-      const { type } = probe.expr
       const { avoidableCost } = probe.column
-      if (avoidableCost === undefined || !(isInteger(type) || type.kind === 'date')) continue
+      if (avoidableCost === undefined || !takesKeyFilter(probe.expr.type)) continue
       if ((spanOf(built.column) ?? spanOf(probe.column) ?? Infinity) > WIDEST_KEY_FILTER) continue
       const passing = Math.min(1, this.#distinctIn(built, right) / Math.max(probe.spread, built.spread))
       if (passing < (best?.passing ?? 1)) best = { target: probe.relations, avoidableCost, passing }

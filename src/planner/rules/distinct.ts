@@ -1,9 +1,9 @@
 import { literal, type Expr } from '../../spi/index.js'
 import { INTEGER } from '../../types/index.js'
-import { allowingNoRows, combinerOf, IGNORES_DUPLICATES } from '../aggregates.js'
+import { allowingNoRows, combinerOf, IGNORES_DUPLICATES, withoutAverages } from '../aggregates.js'
 import { conditionOf, extend, isPassThrough, join, passThrough } from '../build.js'
-import { and, fingerprint, onlyWhen, partition, predicate, TRUE } from '../exprs.js'
-import type { AggregateCall, Assignment, Plan } from '../plan.js'
+import { and, fingerprint, groupedBy, onlyWhen, partition, predicate, TRUE } from '../exprs.js'
+import type { AggregateCall, Plan } from '../plan.js'
 import { rule } from '../rule.js'
 
 /**
@@ -13,10 +13,11 @@ import { rule } from '../rule.js'
  */
 export const expandDistinctCalls = rule('aggregate', (node, { columns: factory }) => {
   if (!node.calls.some((call) => call.distinct)) return undefined
-  const [distinct, plain] = partition(node.calls, (call) => !!call.distinct && !IGNORES_DUPLICATES.has(call.name))
-  if (distinct.length === 0) return { ...node, calls: plain.map((call) => ({ ...call, distinct: false })) }
+  const [distinct, others] = partition(node.calls, (call) => !!call.distinct && !IGNORES_DUPLICATES.has(call.name))
+  if (distinct.length === 0) return { ...node, calls: others.map((call) => ({ ...call, distinct: false })) }
 
-  const groupings = groupByArguments(distinct)
+  const { calls: plain, finish: withAverages } = withoutAverages(others, factory)
+  const groupings = groupedBy(distinct, (call) => [call.filter ?? TRUE, ...call.args].map(fingerprint).join())
   // A call that cannot be combined needs its groups whole, which takes a tag with no keys of its own.
   const plainTag = plain.every(combinerOf) ? 0 : groupings.length
   const tagCount = Math.max(groupings.length, plainTag + 1)
@@ -48,13 +49,12 @@ export const expandDistinctCalls = rule('aggregate', (node, { columns: factory }
     }))
   })
 
-  const repairs: Assignment[] = []
-  const lowerCalls = plain.map((call): AggregateCall => {
+  // Only the one group of an aggregate with no keys can be without rows.
+  const results = keys.length > 0 ? undefined : allowingNoRows(plain, factory)
+  const lowerCalls = plain.map((call, i): AggregateCall => {
     const partial = factory.create(call.column.name, call.column.type)
-    const { column, repair } = allowingNoRows(call, factory)
-    repairs.push(...repair)
     upperCalls.push({
-      column,
+      column: (results?.calls[i] ?? call).column,
       name: combinerOf(call) ?? 'arbitrary',
       args: [partial],
       filter: conditionOf([hasTag(plainTag)]),
@@ -73,16 +73,8 @@ export const expandDistinctCalls = rule('aggregate', (node, { columns: factory }
   }
   const input = tagCount > 1 ? join('inner', keyed, tags, []) : keyed
   const lower: Plan = { kind: 'aggregate', input, keys: lowerKeys, calls: lowerCalls }
-  return extend({ ...node, input: lower, keys, calls: upperCalls }, repairs)
+  const upper: Plan = { ...node, input: lower, keys, calls: upperCalls }
+  return withAverages(results?.finish(upper) ?? upper)
 })
 
 const isFixed = ({ kind }: Expr): boolean => kind === 'literal' || kind === 'lambda'
-
-function groupByArguments(calls: readonly AggregateCall[]): AggregateCall[][] {
-  const groups = new Map<string, AggregateCall[]>()
-  for (const call of calls) {
-    const key = [call.filter ?? TRUE, ...call.args].map(fingerprint).join()
-    groups.set(key, [...(groups.get(key) ?? []), call])
-  }
-  return [...groups.values()]
-}

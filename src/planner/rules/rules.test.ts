@@ -8,7 +8,9 @@ import * as filters from './filters.js'
 import * as joins from './joins.js'
 import * as limits from './limits.js'
 import * as projects from './projects.js'
+import * as summaries from './summaries.js'
 import * as transitive from './transitive.js'
+import * as windows from './windows.js'
 
 describe('rules for filters', () => {
   testRule(filters, 'mergeFilters', {
@@ -37,6 +39,21 @@ describe('rules for filters', () => {
       'Union [a1] {Filter a1#2 > 1 {a}; Filter b1 > 1 {b}}',
     ],
     spares: ['SELECT ad FROM (SELECT ad FROM a UNION ALL SELECT bd FROM b) WHERE ad > random()'],
+  })
+  testRule(filters, 'pushFilterThroughWindow', {
+    fires: [
+      'SELECT r FROM (SELECT a1, a2, rank() OVER (PARTITION BY a1 ORDER BY a2) r FROM a) WHERE a1 > 1 AND a2 > 2',
+      'Project r := rank {Filter a2 > 2 {Window rank := rank() per a1 by a2 {Filter a1 > 1 {a}}}}',
+    ],
+    spares: ['SELECT r FROM (SELECT a2, rank() OVER (PARTITION BY a1 ORDER BY a2) r FROM a) WHERE a2 > 2'],
+    after: [simplifyExpressions, filters.pushFilterThroughProject],
+  })
+  testRule(filters, 'pushFilterThroughUnnest', {
+    fires: [
+      'SELECT x FROM a, UNNEST(ARRAY[a2]) u (x) WHERE a1 > 1 AND x > 2',
+      'Filter element > 2 {Unnest ARRAY[a2] as [element] {Filter a1 > 1 {a}}}',
+    ],
+    spares: ['SELECT x FROM a, UNNEST(ARRAY[a2]) u (x) WHERE x > 2'],
   })
   testRule(filters, 'pushFilterThroughApply', {
     fires: [
@@ -177,6 +194,27 @@ describe('rules for sorts, projections and aggregates', () => {
   testRule(projects, 'mergeProjectIntoAggregate', {
     fires: ['SELECT x FROM (SELECT a1 + 1 x FROM a) GROUP BY x', 'Aggregate by x := a1 + 1 {a}'],
     spares: ['SELECT sum(x) FROM (SELECT random() x FROM a)'],
+  })
+  testRule(summaries, 'fuseSummaries', {
+    fires: [
+      'SELECT * FROM (SELECT min(a2) x FROM a WHERE a1 = 1), (SELECT max(a2) y FROM a WHERE a1 = 2)',
+      'Project x := min, y := max {Aggregate min := min(a2) FILTER (a1 = 1), max := max(a2) FILTER (a1 = 2) ' +
+        '{Filter a1 = 1 OR a1 = 2 {a}}}',
+    ],
+    spares: [
+      'SELECT * FROM (SELECT min(a2) FROM a WHERE a1 = 1), (SELECT max(a3) FROM a WHERE a1 = 2)',
+      'SELECT * FROM (SELECT count(*) FROM a), (SELECT count(*) FROM b)',
+    ],
+  })
+  testRule(windows, 'mergeWindows', {
+    fires: [
+      'SELECT *, min(a3) OVER (PARTITION BY a2, a1) FROM (SELECT a1, a2, a3, max(a3) OVER (PARTITION BY a1, a2) FROM a)',
+      'Project expr#2 := min {Project expr := max {Window max := max(a3), min := min(a3) per a1, a2 {a}}}',
+    ],
+    spares: [
+      'SELECT *, min(a3) OVER (PARTITION BY a1 ORDER BY a3) FROM (SELECT a1, a3, max(a3) OVER (PARTITION BY a1) FROM a)',
+      'SELECT min(max) OVER (PARTITION BY a1) FROM (SELECT a1, max(a3) OVER (PARTITION BY a1) max FROM a)',
+    ],
   })
   testRule(distinct, 'expandDistinctCalls', {
     fires: [

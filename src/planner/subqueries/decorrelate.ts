@@ -117,8 +117,8 @@ function joinRows(apply: Apply, type: 'single' | 'inner' | 'left', condition: Ex
     ])
 
   if (core.kind === 'aggregate' && core.keys.length === 0 && (type !== 'left' || conjuncts(matches).length === 0)) {
-    const { plan, conditions, repairs } = liftForLeftJoin(core, outer)
-    return select(filter(extend(join('left', outer.plan, plan, conditions), repairs), [matches]), (expr) => expr)
+    const { plan, conditions, finish } = liftForLeftJoin(core, outer)
+    return select(filter(finish(join('left', outer.plan, plan, conditions)), [matches]), (expr) => expr)
   }
   const { plan, conditions } = lift(core, outer)
   const isMatched = factory.create('matched', BOOLEAN)

@@ -1,6 +1,6 @@
 import { notSupported } from '../../errors/index.js'
 import { columnsIn, type Column, type Expr } from '../../spi/index.js'
-import { allowingNoRows } from '../aggregates.js'
+import { allowingNoRows, type Replacement } from '../aggregates.js'
 import { asLeftJoin, conditionOf, emptied, extend, filter, join, passThrough, project } from '../build.js'
 import { keyBetween } from '../equalities.js'
 import { coalesce, conjuncts, notDistinct, partition, predicate, readsAny, substitute } from '../exprs.js'
@@ -8,7 +8,7 @@ import type { Aggregate, Assignment, Join, Limit, Plan, Project, Union, Window }
 import { hasAtMostOneRow } from '../properties.js'
 import { exprsOf, mapExprs, outputIds } from '../tree.js'
 import { withoutLimit } from './limits.js'
-import type { Bound, OuterRows } from './outer-rows.js'
+import { standsFor, type Bound, type OuterRows } from './outer-rows.js'
 
 /**
  * Takes the outer columns out of a subquery. Conditions on them are pulled up as far as they can be, which for the
@@ -49,7 +49,8 @@ export function lift(plan: Plan, outer: OuterRows): Lifted {
     case 'recursion':
       throw notSupported('A recursive query that reads columns of an enclosing query')
     case 'apply':
-      throw new Error('Subqueries are decorrelated from the inside out')
+    case 'shared':
+      throw new Error('Subqueries are decorrelated from the inside out, and before plans are shared')
   }
 }
 
@@ -70,7 +71,7 @@ function bind({ plan, conditions }: Lifted, exprs: readonly Expr[], outer: Outer
 }
 
 const tiedTo = (columns: readonly Column[], standIns: Bound['standIns']): Expr[] =>
-  columns.map((column) => notDistinct(standIns.get(column.id)!, column))
+  columns.flatMap((column) => standsFor(standIns.get(column.id)!, column))
 
 /** Gives a node's own expressions an input in which they find the outer columns that they read. */
 function supply<Node extends Plan>(node: Node, input: Lifted, outer: OuterRows, mustBind = false): [Node, Lifted] {
@@ -119,12 +120,11 @@ function liftWindow(node: Window, outer: OuterRows): Lifted {
 
 /**
  * An aggregate with no keys has a row even for an outer row that no group belongs to. So its groups are for a left
- * join, after which `repairs` turn the NULL of a missing count into 0.
+ * join, after which `finish` gives the missing ones their values, such as a count's 0.
  */
-export function liftForLeftJoin(node: Aggregate, outer: OuterRows): Lifted & { repairs: Assignment[] } {
-  const results = node.calls.map((call) => allowingNoRows(call, outer.factory))
-  const calls = node.calls.map((call, i) => ({ ...call, column: results[i].column }))
-  return { ...liftGroups({ ...node, calls }, outer), repairs: results.flatMap(({ repair }) => repair) }
+export function liftForLeftJoin(node: Aggregate, outer: OuterRows): Lifted & Pick<Replacement, 'finish'> {
+  const { calls, finish } = allowingNoRows(node.calls, outer.factory)
+  return { ...liftGroups({ ...node, calls }, outer), finish }
 }
 
 function liftGlobalAggregate(node: Aggregate, outer: OuterRows): Lifted {
@@ -133,7 +133,7 @@ function liftGlobalAggregate(node: Aggregate, outer: OuterRows): Lifted {
   const { plan: domain, standIns } = outer.domain(columns)
   const bound = groups.conditions.map((condition) => substitute(condition, standIns))
   return {
-    plan: extend(join('left', domain, groups.plan, bound), groups.repairs),
+    plan: groups.finish(join('left', domain, groups.plan, bound)),
     conditions: tiedTo(columns, standIns),
   }
 }
@@ -167,7 +167,7 @@ function liftFullJoin(node: Join, outer: OuterRows): Lifted {
   }))
   return {
     plan: extend(join('full', left.plan, right.plan, matching), merged),
-    conditions: merged.map(({ column }, i) => notDistinct(column, columns[i])),
+    conditions: merged.flatMap(({ column }, i) => standsFor(column, columns[i])),
   }
 }
 
@@ -180,7 +180,7 @@ function liftUnion(node: Union, outer: OuterRows): Lifted {
   const merged = columns.map(({ name, type }) => outer.factory.create(name, type))
   return {
     plan: { ...node, columns: [...node.columns, ...merged], inputs },
-    conditions: merged.map((column, i) => notDistinct(column, columns[i])),
+    conditions: merged.flatMap((column, i) => standsFor(column, columns[i])),
   }
 }
 

@@ -1,12 +1,13 @@
 import { notSupported } from '../../errors/index.js'
-import { columnsIn, type Column } from '../../spi/index.js'
-import { isOrderable } from '../../types/index.js'
-import { isPassThrough, passThrough } from '../build.js'
+import type { Column, Expr } from '../../spi/index.js'
+import { isZoned, VARCHAR } from '../../types/index.js'
+import { passThrough } from '../build.js'
 import { isVolatile } from '../effects.js'
-import { idsOf, type ColumnIds } from '../exprs.js'
-import { outputsOf, type ColumnFactory, type Plan } from '../plan.js'
+import { cast, hasZones, notDistinct, type ColumnIds } from '../exprs.js'
+import type { ColumnFactory, Plan } from '../plan.js'
 import { pruneColumns } from '../prune.js'
-import { copyPlan, exprsOf, freeColumns, mapChildren, nodesOf, outputIds } from '../tree.js'
+import { copyPlan, exprsOf, freeColumns, nodesOf, outputIds } from '../tree.js'
+import { withTiesBroken } from './ties.js'
 
 /** A plan with a column that stands in for each of some outer columns, by the outer column's id. */
 export interface Bound {
@@ -50,28 +51,24 @@ export class OuterRows {
     this.#isCopied = true
     const { plan: input, copies } = copyPlan(source, this.factory)
     const standIns = new Map(columns.map(({ id }) => [id, copies.get(id)!]))
-    return { plan: { kind: 'aggregate', input, keys: [...standIns.values()].map(passThrough), calls: [] }, standIns }
+    const keys = [...standIns.values()]
+      .flatMap(identityOf)
+      .map((expr) =>
+        expr.kind === 'column' ? passThrough(expr) : { column: this.factory.create('zoned', expr.type), expr },
+      )
+    return { plan: { kind: 'aggregate', input, keys, calls: [] }, standIns }
   }
 }
 
-/** Makes every LIMIT choose alike each time that it runs, as far as the given columns can show. */
-function withTiesBroken(root: Plan, columns: readonly Column[]): Plan {
-  const nodes = nodesOf(root)
-  if (!nodes.some(({ kind }) => kind === 'limit')) return root
-  const read = nodes.flatMap((node) =>
-    node.kind === 'project' ? node.assignments.filter((a) => !isPassThrough(a)).map(({ expr }) => expr) : exprsOf(node),
-  )
-  const significant = idsOf(columnsIn([...columns, ...read]))
+/** Conditions that hold where the stand-in has the outer column's very value. */
+export function standsFor(standIn: Column, column: Column): Expr[] {
+  const outer = identityOf(column)
+  return identityOf(standIn).map((expr, i) => notDistinct(expr, outer[i]))
+}
 
-  const visit = (plan: Plan, isLimited: boolean): Plan => {
-    const keepsOrder = plan.kind === 'filter' || plan.kind === 'project' || plan.kind === 'limit'
-    const node = mapChildren(plan, (child) => visit(child, plan.kind === 'limit' || (isLimited && keepsOrder)))
-    if (!isLimited || keepsOrder) return node
-    const { input, keys } = node.kind === 'sort' ? node : { input: node, keys: [] }
-    const tieBreakers = outputsOf(input)
-      .filter(({ id, type }) => significant.has(id) && isOrderable(type) && !keys.some((key) => key.column.id === id))
-      .map((column) => ({ column, descending: false, nullsFirst: false }))
-    return tieBreakers.length === 0 ? node : { kind: 'sort', input, keys: [...keys, ...tieBreakers] }
-  }
-  return visit(root, false)
+/** What tells a column's values apart. Equality ignores zones, which a subquery may well look at. */
+function identityOf(column: Column): Expr[] {
+  if (isZoned(column.type)) return [column, cast(column, VARCHAR)]
+  if (hasZones(column.type)) throw notSupported('This kind of subquery over nested values with time zones')
+  return [column]
 }
