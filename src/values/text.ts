@@ -2,6 +2,7 @@ import { SqlError } from '../errors/index.js'
 import { bitsOfType, typeName, type Type } from '../types/index.js'
 import { encodeText } from './bytes.js'
 import { padChar, toChar, truncateText } from './code-points.js'
+import { geometryToText } from './geometry.js'
 import { formatIpAddress, formatIpPrefix, parseIpAddress, parseIpPrefix } from './ip.js'
 import { canonicalJson } from './json.js'
 import {
@@ -63,6 +64,8 @@ export function formatValue(type: Type, value: SqlValue): string {
       return formatIpAddress(value as Uint8Array)
     case 'ipprefix':
       return formatIpPrefix(value as Uint8Array)
+    case 'Geometry':
+      return geometryToText(value as Uint8Array)
     case 'interval year to month':
       return formatYearMonthInterval(value as number)
     case 'interval day to second':

@@ -20,7 +20,7 @@ import {
   timeOfTimestamp,
   yearOf,
 } from './calendar.js'
-import { findZone, fixedZoneAt, formatOffset, UTC, type TimeZone } from './time-zone.js'
+import { findZone, fixedZoneAt, formatOffset, type TimeZone } from './time-zone.js'
 import type { Exact } from './value.js'
 import { localTicks, millisOfTicks, localTime, timeInZone, timestampInZone, zoneOfValue } from './zoned.js'
 
@@ -120,15 +120,17 @@ export function readTime(text: string, precision: number): Reading | undefined {
   return reading && { local: timeOfTimestamp(reading.local, precision), zone: reading.zone }
 }
 
-/** Trino ignores a zone in the text. Presto, with its `legacy` timestamps, gives that instant in the session's zone. */
-export function parseTimestamp(text: string, precision: number, legacy = false, sessionZone = UTC): Exact | undefined {
-  const reading = readTimestamp(text, precision, legacy ? 'drop' : 'round')
-  if (!legacy || !reading?.zone) return reading?.local
-  return localTicks(timestampInZone(reading.local, precision, reading.zone), precision, sessionZone)
-}
+/** Ignores a zone in the text, as Trino does. */
+export const parseTimestamp = (text: string, precision: number): Exact | undefined =>
+  readTimestamp(text, precision)?.local
 
-export function parseZonedTimestamp(text: string, precision: number, sessionZone: TimeZone): Exact | undefined {
-  const reading = readTimestamp(text, precision)
+export function parseZonedTimestamp(
+  text: string,
+  precision: number,
+  sessionZone: TimeZone,
+  extra?: ExtraDigits,
+): Exact | undefined {
+  const reading = readTimestamp(text, precision, extra)
   if (!reading || Math.abs(millisOfTicks(reading.local, precision)) >= MAX_ZONED_MILLIS) return undefined
   return timestampInZone(reading.local, precision, reading.zone ?? sessionZone)
 }

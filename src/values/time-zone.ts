@@ -70,11 +70,6 @@ export class TimeZone {
     const after = this.offsetAt(local + MILLIS_PER_DAY)
     return local - (this.offsetAt(local - after) === after ? after : before)
   }
-
-  /** Whether the clocks jump over this time. */
-  skips(local: number): boolean {
-    return this.toLocal(this.toInstant(local)) !== local
-  }
 }
 
 /** `+05:30`. Seconds, which only local mean times have, are left out. */

@@ -3,7 +3,8 @@ import { DATE, isZoned, VARCHAR, type Type } from '../../types/index.js'
 import {
   fixedZoneAt,
   formatPrestoZonedTime,
-  parseTimestamp,
+  localTicks,
+  parseZonedTimestamp,
   parseValue,
   unparsable,
   zoneNamed,
@@ -61,9 +62,11 @@ const standardConversion: Conversion = (g, moment, from, to) => {
     const offset = g.call(fixedZoneAt, zone ?? sessionZone(g), zone ? millis : emitNow(g))
     return inZone(g, { millis: local, picos }, g.constant(offset))
   }
-  const target = (isZoned(to) && zone) || sessionZone(g)
-  const dated = isTimeOfDay(from) ? js`${g.call(startOfDay, emitNow(g), target)} + ${g.call(timeOfDay, local)}` : local
-  return isZoned(to) ? inZone(g, { millis: dated, picos }, target) : { millis: dated, picos }
+  const onToday = (time: Code<number>) =>
+    js`${g.call(startOfDay, emitNow(g), sessionZone(g))} + ${g.call(timeOfDay, time)}`
+  if (zone && isZoned(to)) return { millis: onToday(millis), picos, zone }
+  const dated = { millis: isTimeOfDay(from) ? onToday(local) : local, picos }
+  return isZoned(to) ? inZone(g, dated, sessionZone(g)) : dated
 }
 
 /** Presto's legacy times lie on 1970-01-01, and a value that loses its zone is first moved to the session's. */
@@ -89,17 +92,19 @@ export const datetimeCasts: CastFinder = (from, to) => {
   return converts(from, to) ? standardCast : undefined
 }
 
+/** Text that names a zone is an instant, even where the type has none. */
 function legacyTimestamp(type: Type, text: string, timeZone: string): Exact {
-  const ticks = parseTimestamp(text, precisionOf(type), true, zoneNamed(timeZone))
-  if (ticks === undefined) throw unparsable(type, text)
-  return ticks
+  const [precision, zone] = [precisionOf(type), zoneNamed(timeZone)]
+  const value = parseZonedTimestamp(text, precision, zone, 'drop')
+  if (value === undefined) throw unparsable(type, text)
+  return isZoned(type) ? value : localTicks(value, precision, zone)
 }
 
 const zonedTimeText = (type: Type, value: SqlValue) => formatPrestoZonedTime(value as Exact, precisionOf(type))
 
 /** Only those in which Presto differs from Trino. */
 export const legacyDatetimeCasts: CastFinder = (from, to) => {
-  if (from.kind === 'varchar' && to.kind === 'timestamp') return castFromText(legacyTimestamp)
+  if (from.kind === 'varchar' && to.kind.startsWith('timestamp')) return castFromText(legacyTimestamp)
   if (from.kind === 'time with time zone' && to.kind === 'varchar') return castToText(zonedTimeText)
   if (!converts(from, to) || from.kind === to.kind || to.kind === 'date') return undefined
   return isZoned(from) || isTimeOfDay(from) || to.kind === 'time with time zone' ? castBy(legacyConversion) : undefined

@@ -5,7 +5,7 @@ import { hidden, type ScalarOverload } from '../declare.js'
 import { checked, invalidArgument, outOfRange, toNumber } from '../numeric.js'
 import { ONE_TIMESTAMP, type Derived, type Parameter, type Pattern } from '../overloads.js'
 import { emitWhole, LEGACY, PICOS_PER_MILLI, precisionOf, STANDARD, type Moment, type Timeline } from './moment.js'
-import { ONE_TIME, ONE_ZONED_TIME, ONE_ZONED_TIMESTAMP, TRUE_TIMESTAMP } from './parameters.js'
+import { ONE_TIME, ONE_ZONED_TIME, ONE_ZONED_TIMESTAMP, TRUE_TIMESTAMP, TRUE_ZONED_TIME } from './parameters.js'
 import { MONTH } from './unit.js'
 import { emitAdd } from './units.js'
 
@@ -75,7 +75,11 @@ export const DATETIME_DIFFERENCES = [
 
 export const LEGACY_OPERATORS = [
   hidden('presto +', ...shifts(TRUE_TIMESTAMP, INTERVALS, 1, LEGACY)),
-  hidden('presto -', ...shifts(TRUE_TIMESTAMP, INTERVALS, -1, LEGACY), difference(TRUE_TIMESTAMP, LEGACY)),
+  hidden(
+    'presto -',
+    ...shifts(TRUE_TIMESTAMP, INTERVALS, -1, LEGACY),
+    ...[TRUE_TIMESTAMP, TRUE_ZONED_TIME].map((type) => difference(type, LEGACY)),
+  ),
 ]
 
 function truncated(units: number, type: Type): Exact {

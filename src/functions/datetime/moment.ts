@@ -151,7 +151,12 @@ export const STANDARD: Timeline = { split, join }
 
 /** Presto's legacy timestamps are instants. They are held as the session's clocks show them, like any other. */
 export const LEGACY: Timeline = {
-  split: (g, value, type) => inZone(g, split(g, value, type), sessionZone(g)),
+  split(g, value, type) {
+    const moment = split(g, value, type)
+    if (!moment.zone) return inZone(g, moment, sessionZone(g))
+    // A time with a zone is an instant too: the one at which that zone's clocks showed it on 1970-01-01.
+    return inZone(g, { millis: g.call(timeOfDay, emitLocal(g, moment)), picos: moment.picos }, moment.zone)
+  },
   join: (g, type, moment) => join(g, type, { millis: emitLocal(g, moment), picos: moment.picos }),
 }
 

@@ -17,5 +17,8 @@ export const ONE_TIME = variable('time(p)', convertingTo(time(0)))
 export const ONE_ZONED_TIME = variable('time(p) with time zone', convertingTo(zonedTime(0)))
 export const ONE_ZONED_TIMESTAMP = variable('timestamp(p) with time zone', convertingTo(zonedTimestamp(0)))
 
-/** For a dialect's variant, which must not catch the dates and NULLs that would convert to it. */
-export const TRUE_TIMESTAMP = variable('timestamp(p)', (arg) => (arg.kind === 'timestamp' ? arg : undefined))
+const onlyOfKind = (kind: Type['kind']) => (arg: Type) => (arg.kind === kind ? arg : undefined)
+
+/** For a dialect's variants, which must not catch the other types that would convert to these. */
+export const TRUE_TIMESTAMP = variable('timestamp(p)', onlyOfKind('timestamp'))
+export const TRUE_ZONED_TIME = variable('time(p) with time zone', onlyOfKind('time with time zone'))

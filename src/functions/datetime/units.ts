@@ -13,7 +13,7 @@ import {
   type Moment,
   type Timeline,
 } from './moment.js'
-import { ONE_TIME, ONE_ZONED_TIME, ONE_ZONED_TIMESTAMP, TRUE_TIMESTAMP } from './parameters.js'
+import { ONE_TIME, ONE_ZONED_TIME, ONE_ZONED_TIMESTAMP, TRUE_TIMESTAMP, TRUE_ZONED_TIME } from './parameters.js'
 import { unitNamed, type Unit } from './unit.js'
 
 /** date_trunc, date_add and date_diff. */
@@ -74,4 +74,5 @@ export const DATETIME_UNITS = [
   ...onEveryType('date_trunc', 'The start of the unit in which a date or time lies.', truncation),
   ...onEveryType('date_add', 'Adds a number of units to a date or time.', addition),
   ...onEveryType('date_diff', 'How many whole units lie from one date or time to another.', difference),
+  hidden('presto date_diff', difference(TRUE_ZONED_TIME, LEGACY)),
 ]

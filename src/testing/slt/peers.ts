@@ -2,7 +2,7 @@ import pg from 'pg'
 import { resolveType } from '../../analyzer/index.js'
 import { parseType } from '../../sql/index.js'
 import { DOUBLE, REAL, typeName, type Type } from '../../types/index.js'
-import { formatValue } from '../../values/index.js'
+import { formatValue, parseValue } from '../../values/index.js'
 import type { Client } from './check.js'
 
 const HOST = '127.0.0.1'
@@ -75,7 +75,11 @@ function printJson(type: Type, value: unknown): string {
     case 'double':
       return formatValue(type, type.kind === 'real' ? Math.fround(Number(value)) : Number(value))
     case 'varbinary':
+    case 'HyperLogLog':
       return formatValue(type, Buffer.from(value as string, 'base64'))
+    case 'time with time zone':
+      // Presto names the zone, where Trino writes its offset.
+      return formatValue(type, parseValue(type, value as string))
     case 'array':
       return `[${parts.map((element) => printJson(type.element, element)).join(', ')}]`
     case 'row':

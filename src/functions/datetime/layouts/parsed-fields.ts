@@ -1,10 +1,14 @@
 import {
+  dayInMonth,
+  dayOfMonth,
   dayOfWeek,
   daysFromCivil,
   daysInMonth,
   MILLIS_PER_DAY,
   MILLIS_PER_HOUR,
   MILLIS_PER_MINUTE,
+  monthOf,
+  yearOfWeek,
 } from '../../../values/index.js'
 import { RANGES, type Field } from './layout.js'
 
@@ -77,14 +81,21 @@ export class ParsedFields {
     if (this.#has(AT.dayOfYear)) return daysFromCivil(year, 1, this.#get(AT.dayOfYear, 1, 337 + daysInMonth(year, 2)))
     const days = daysFromCivil(year, month, day)
     if (!(this.#given & WEEKLY)) return days
-    if (this.#has(AT.monthOfYear) || this.#has(AT.dayOfMonth)) return this.#onWeekday(days)
-    const start = this.#has(AT.week) || this.#has(AT.weekYear) ? firstMonday(year) : days
-    const weeks = (firstMonday(year + 1) - firstMonday(year)) / 7
-    return this.#onWeekday(start + 7 * (this.#get(AT.week, 1, weeks) - 1))
+    // A weekday overrules the date, and may move it to another month or year. Those are then put back, once.
+    const moved = this.#inWeek(days)
+    const again = dayInMonth(
+      12 * year + this.#get(AT.monthOfYear, monthOf(moved)) - 1,
+      this.#get(AT.dayOfMonth, dayOfMonth(moved)),
+    )
+    return this.#inWeek(again)
   }
 
-  /** A weekday overrules the date, by moving it within its week. */
-  #onWeekday(days: number): number {
+  #inWeek(days: number): number {
+    if (this.#has(AT.week) || this.#has(AT.weekYear)) {
+      const year = this.#get(AT.weekYear, yearOfWeek(days))
+      const weeks = (firstMonday(year + 1) - firstMonday(year)) / 7
+      days = firstMonday(year) + 7 * (this.#get(AT.week, 1, weeks) - 1)
+    }
     return days + this.#get(AT.dayOfWeek, dayOfWeek(days)) - dayOfWeek(days)
   }
 }
