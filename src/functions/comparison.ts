@@ -110,33 +110,37 @@ const emitDistinct: Emit = (g, [a, b], { args: [type] }) => {
   return booleanValue(g.constant(not(or(and(not(a.isNull), not(b.isNull), same), bothNull))))
 }
 
-/** Whether `next` replaces `best` in a search for the least or the greatest. NaN loses to any number. */
-export const beats = (g: Emitter, type: Type, next: Value, comparison: '<' | '>', best: Value): Code<boolean> =>
+/** Whether `next` replaces `best` in a search for the least or the greatest. */
+export type Contest = (g: Emitter, type: Type, next: Value, comparison: '<' | '>', best: Value) => Code<boolean>
+
+/** NaN loses to any number. */
+export const beats: Contest = (g, type, next, comparison, best) =>
   or(emitOrder(g, type, next, comparison, best), isNan(best))
 
-function emitExtreme(comparison: '<' | '>'): Emit {
-  const better = (g: Emitter, type: Type, best: Value, next: Value): Value =>
+/** NaN neither wins nor loses. */
+export const beatsInPresto: Contest = emitOrder
+
+function emitWinner(g: Emitter, type: Type, args: readonly Value[], comparison: '<' | '>', wins: Contest): Value {
+  return args.reduce((best, next) =>
     choose(g, type, (give) =>
       g.when(
-        beats(g, type, next, comparison, best),
+        wins(g, type, next, comparison, best),
         () => give(next),
         () => give(best),
       ),
-    )
-  return (g, args, { returns }) => args.reduce((best, next) => better(g, returns, best, next))
+    ),
+  )
 }
 
 function extremes(name: string, doc: string, comparison: '<' | '>'): Scalar[] {
-  const emit = emitExtreme(comparison)
-  const refusingNan: Emit = (g, args, site) => {
-    if (site.returns.kind === 'double')
+  const signature = { args: [ORDERABLE], variadic: true, returns: ORDERABLE }
+  const trinos: Emit = (g, args, { returns }) => emitWinner(g, returns, args, comparison, beats)
+  const prestos: Emit = (g, args, { returns }) => {
+    if (returns.kind === 'double')
       g.when(or(...args.map(isNan)), () => g.throw(invalidArgument, g.bind(`Invalid argument to ${name}(): NaN`)))
-    return emit(g, args, site)
+    return emitWinner(g, returns, args, comparison, beatsInPresto)
   }
-  return [
-    scalar(name, doc, { args: [ORDERABLE], variadic: true, returns: ORDERABLE, emit }),
-    hidden(`presto ${name}`, { args: [ORDERABLE], variadic: true, returns: ORDERABLE, emit: refusingNan }),
-  ]
+  return [scalar(name, doc, { ...signature, emit: trinos }), hidden(`presto ${name}`, { ...signature, emit: prestos })]
 }
 
 export const COMPARISONS = [

@@ -1,9 +1,8 @@
 import { expect } from 'chai'
 import { resolveType } from '../analyzer/index.js'
 import { parseType } from '../sql/index.js'
-import { DOUBLE, typeName, UNKNOWN } from '../types/index.js'
-import { listFunctions, resolveScalar } from './index.js'
-import { Registry } from './overloads.js'
+import { BIGINT, INTEGER, typeName, UNKNOWN } from '../types/index.js'
+import { lambdaParameters, listFunctions, resolveScalar } from './index.js'
 
 const typeOf = (text) => (text === 'unknown' ? UNKNOWN : resolveType(parseType(text), 'trino'))
 
@@ -23,7 +22,13 @@ describe('overloads', () => {
     ['truncate', ['integer'], 'truncate(decimal(10,0)): decimal(10,0)'],
     ['greatest', ['tinyint', 'double', 'integer'], 'greatest(double, double, double): double'],
     ['element_at', ['map(integer, date)', 'bigint'], 'element_at(map(bigint, date), bigint): date'],
-    ['concat', ['varchar(1)'], undefined],
+    ['concat', ['array(integer)', 'bigint'], 'concat(array(bigint), bigint): array(bigint)'],
+    [
+      'map_from_entries',
+      ['array(row(k date, v real))'],
+      'map_from_entries(array(row(k date, v real))): map(date, real)',
+    ],
+    ['map_from_entries', ['array(row(k date))'], undefined],
   ] as const
 
   for (const [name, args, expected] of CALLS) {
@@ -42,8 +47,11 @@ describe('overloads', () => {
     expect(names.filter((name) => !/^\w+$/.test(name))).to.eql([])
   })
 
-  it('cannot be declared twice under one name', () => {
-    const declaration = (...names) => ({ names, overloads: [{ args: [], returns: DOUBLE }] })
-    expect(() => new Registry('scalar', [declaration('a', 'b'), declaration('b')])).to.throw('b is declared twice')
+  it("widen a lambda's variables to hold what it returns", () => {
+    const array = typeOf('array(bigint)')
+    expect(lambdaParameters('reduce', [array, INTEGER, 2, 1], 2)).to.eql([INTEGER, BIGINT])
+    const step = { kind: 'function', parameters: [INTEGER, BIGINT], returns: BIGINT } as const
+    expect(lambdaParameters('reduce', [array, INTEGER, step, 1], 2)).to.eql([BIGINT, BIGINT])
+    expect(lambdaParameters('reduce', [array, INTEGER, 1, 1], 2)).to.equal(undefined)
   })
 })

@@ -81,8 +81,6 @@ const anyValue = (arg: Type) => (arg.kind === 'function' ? undefined : arg)
 export const anyVariable = (text: string): Pattern => variable(text, anyValue)
 export const comparableVariable = (text: string): Pattern =>
   variable(text, (arg) => (isComparable(arg) ? arg : undefined))
-export const orderableVariable = (text: string): Pattern =>
-  variable(text, (arg) => (isOrderable(arg) ? arg : undefined))
 
 export const ANY = family('any', anyValue)
 export const ANY_DECIMAL = family('decimal(p,s)', (arg) => (arg.kind === 'unknown' ? decimal(1, 0) : asDecimal(arg)))
@@ -96,7 +94,7 @@ export const T = anyVariable('T')
 export const V = anyVariable('V')
 export const U = anyVariable('U')
 export const COMPARABLE = comparableVariable('K')
-export const ORDERABLE = orderableVariable('E')
+export const ORDERABLE = variable('E', (arg) => (isOrderable(arg) ? arg : undefined))
 /** Tinyint, smallint, integer or bigint. */
 export const INTEGRAL = variable('integral', (arg) => (isInteger(arg) ? arg : ofKind(TINYINT)(arg)))
 export const ONE_TIMESTAMP = variable('timestamp(p)', ofKind(timestamp(0)))

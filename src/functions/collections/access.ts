@@ -25,7 +25,7 @@ import { identityOf, ValueSet } from './value-set.js'
 
 const emitCardinality: Emit = (g, args, site) => narrowValue(BIGINT, elementsOf(g, args, site).length, 31)
 
-export function badSubscript(position: number, length: number) {
+function badSubscript(position: number, length: number) {
   if (position === 0) return invalidArgument('SQL array indices start at 1')
   if (position < 0) return invalidArgument(`Array subscript is negative: ${position}`)
   return invalidArgument(`Array subscript must be less than or equal to array length: ${position} > ${length}`)

@@ -4,6 +4,7 @@ import { JOINS } from './join.js'
 import { LAMBDAS } from './lambdas.js'
 import { MAPS } from './maps.js'
 import { ORDERING } from './ordering.js'
+import { POSTGRES_MEANINGS } from './postgres.js'
 import { SEARCHES } from './search.js'
 import { SETS } from './sets.js'
 import { SHAPES } from './shapes.js'
@@ -15,6 +16,7 @@ export const COLLECTION_FUNCTIONS: readonly Scalar[] = [
   ...LAMBDAS,
   ...MAPS,
   ...ORDERING,
+  ...POSTGRES_MEANINGS,
   ...SEARCHES,
   ...SETS,
   ...SHAPES,

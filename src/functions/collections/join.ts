@@ -16,7 +16,7 @@ import { findCast, type CastFinder } from '../casts/index.js'
 import { castToText, plainText } from '../casts/text.js'
 import { hidden, scalar, type Emit, type ScalarOverload } from '../declare.js'
 import { derived } from '../overloads.js'
-import { ARRAY, elementOf, elementsOf } from './lists.js'
+import { ARRAY, checkedSize, elementOf, elementsOf } from './lists.js'
 
 /** An array as text. */
 
@@ -52,6 +52,7 @@ function joins({ casts, leavesDelimiter }: Style): ScalarOverload[] {
       const write = (text: Value) => {
         settle()
         append(text)
+        g.run(g.call(checkedSize, js`${out}.length`))
         g.set(owesDelimiter, TRUE)
       }
       const skip = () => {

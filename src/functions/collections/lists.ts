@@ -1,6 +1,5 @@
 import {
   arrayLiteral,
-  box,
   js,
   listOf,
   unbox,
@@ -17,6 +16,7 @@ import type { SqlValue } from '../../values/index.js'
 import { vectorOf } from '../../vector/index.js'
 import type { CallSite } from '../declare.js'
 import { arrayPattern, COMPARABLE, mapPattern, T, V } from '../overloads.js'
+import { boxPart } from '../parts.js'
 
 /** What the functions of arrays and maps share. */
 
@@ -52,7 +52,7 @@ export function elementsOf(g: Emitter, args: readonly Value[], site: CallSite, p
   return {
     ...list,
     boxedAt(index, part = 0) {
-      if (boxed.form !== 'boxed') return g.constant(box(g, list.at(index, part)))
+      if (boxed.form !== 'boxed') return g.constant(boxPart(g, list.at(index, part)))
       return type.kind === 'map' ? js`${boxed.code}[${index}][${part}]` : js`${boxed.code}[${index}]`
     },
   }
@@ -66,8 +66,8 @@ export function collect(
   visit: (index: Code<number>, push: (item: Code<SqlValue>) => void) => void,
 ): Value {
   const items = g.constant(arrayLiteral<SqlValue>([]))
-  const nests = childTypes(type).some((part) => physicalOf(part) === 'nested')
-  const size = nests ? g.variable(ZERO) : undefined
+  const mayBeLarge = childTypes(type).some((part) => ['nested', 'bytes'].includes(physicalOf(part)))
+  const size = mayBeLarge ? g.variable(ZERO) : undefined
   g.forRange(ZERO, count, (index) =>
     visit(index, (made) => {
       const item = g.constant(made)
@@ -85,7 +85,7 @@ const MAX_RESULT_BYTES = 64 * 2 ** 20
 
 export function checkedSize(bytes: number): number {
   if (bytes <= MAX_RESULT_BYTES) return bytes
-  throw new SqlError('EXCEEDED_FUNCTION_MEMORY_LIMIT', `An array or map may take at most ${MAX_RESULT_BYTES} bytes`)
+  throw new SqlError('EXCEEDED_FUNCTION_MEMORY_LIMIT', `A result may take at most ${MAX_RESULT_BYTES} bytes`)
 }
 
 /** Roughly the bytes that a value takes in a vector. */

@@ -1,6 +1,7 @@
-import { arrayLiteral, asLambda, box, isTrue, unbox, type Code, type Value } from '../../codegen/index.js'
+import { arrayLiteral, asLambda, box, isTrue, unbox, VectorRef, type Code, type Value } from '../../codegen/index.js'
 import { mapOf, UNKNOWN, type Type } from '../../types/index.js'
 import { formatValue, type SqlValue } from '../../values/index.js'
+import type { ListVector } from '../../vector/index.js'
 import { hidden, scalar, type CallSite, type Emit } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
 import {
@@ -15,6 +16,7 @@ import {
   U,
   V,
 } from '../overloads.js'
+import { boxPart } from '../parts.js'
 import { repeatedKey } from './access.js'
 import { predicateOf } from './lambdas.js'
 import {
@@ -116,6 +118,12 @@ const applyTo = (args: readonly Value[], entries: Elements, i: Code<number>) =>
 
 function emitParts(part: number): Emit {
   return (g, args, site) => {
+    const [map] = args
+    if (map.form === 'nested') {
+      // A vector of maps with one of its children is a vector of arrays.
+      const arrays = (maps: ListVector): ListVector => ({ ...maps, children: [maps.children[part]] })
+      return { ...map, vector: new VectorRef(g, site.returns, () => arrays(map.vector.get() as ListVector)) }
+    }
     const entries = elementsOf(g, args, site)
     return collect(g, site.returns, entries.length, (i, push) => push(entries.boxedAt(i, part)))
   }
@@ -132,7 +140,7 @@ function emitReplacing(replaced: number): Emit {
   return (g, args, site) => {
     const entries = elementsOf(g, args, site)
     const partAt = (i: Code<number>, part: number) =>
-      part === replaced ? g.constant(box(g, applyTo(args, entries, i))) : entries.boxedAt(i, part)
+      part === replaced ? g.constant(boxPart(g, applyTo(args, entries, i))) : entries.boxedAt(i, part)
     return collect(g, site.returns, entries.length, (i, push) =>
       push(arrayLiteral([partAt(i, KEYS), partAt(i, VALUES)])),
     )

@@ -1,8 +1,8 @@
 import { and, FALSE, js, not, notNull, onlyWhen, TRUE, ZERO } from '../../codegen/index.js'
 import { SqlError } from '../../errors/index.js'
 import { BIGINT, childTypes, INTEGER, isZoned, physicalOf, type FunctionType, type Type } from '../../types/index.js'
-import type { Exact, SqlValue } from '../../values/index.js'
-import { beats, isNan, strictOrder } from '../comparison.js'
+import { compareText, type Exact, type SqlValue } from '../../values/index.js'
+import { beats, beatsInPresto, isNan, strictOrder } from '../comparison.js'
 import { hidden, scalar, type CallSite, type Emit, type Scalar, type ScalarOverload } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
 import {
@@ -30,6 +30,7 @@ const byNumber: Order = (a, b) => (a! < b! ? -1 : a! > b! ? 1 : 0)
 
 /** Of values that are not NULL. */
 function orderOf(type: Type): Order {
+  if (type.kind === 'varchar') return compareText as Order
   return physicalOf(type) === 'exact' && !isZoned(type) ? byNumber : (a, b) => strictOrder(type, a, b)
 }
 
@@ -51,10 +52,8 @@ function sortInPlace<Item>(items: Item[], order: Order<Item>): Item[] {
 function sorter(type: Type, direction: 'ascending' | 'descending'): (items: Items) => Items {
   const order = orderOf(type)
   return (items) => {
-    const sorted = sortInPlace(
-      items.filter((item) => item !== null),
-      order,
-    )
+    const present = items.includes(null) ? items.filter((item) => item !== null) : items.slice()
+    const sorted = sortInPlace(present, order)
     if (direction === 'descending') sorted.reverse()
     while (sorted.length < items.length) sorted.push(null)
     return sorted
@@ -120,8 +119,9 @@ function prepareMapTopN({ returns }: CallSite) {
   return (entries: Entries, n: Exact) => firstOf(entries.toSorted(descending), n)
 }
 
-/** NULL if the array is empty or has a NULL. Where `nanWins`, a NaN is the answer even then. */
-function emitExtreme(comparison: '<' | '>', nanWins: (type: Type) => boolean): Emit {
+/** NULL if the array is empty or has a NULL. In Presto a double NaN is the answer, even then. */
+function emitExtreme(comparison: '<' | '>', dialect: 'trino' | 'presto'): Emit {
+  const wins = dialect === 'presto' ? beatsInPresto : beats
   return (g, args, site) => {
     const list = elementsOf(g, args, site)
     const best = g.variable(ZERO)
@@ -130,7 +130,7 @@ function emitExtreme(comparison: '<' | '>', nanWins: (type: Type) => boolean): E
       g.forRange(ZERO, list.length, (i) => {
         const next = list.at(i)
         if (next.isNull) g.when(next.isNull, () => g.set(isKnown, FALSE))
-        if (nanWins(site.returns)) {
+        if (dialect === 'presto' && site.returns.kind === 'double') {
           g.when(and(not(next.isNull), isNan(next)), () => {
             g.set(best, i)
             g.set(isKnown, TRUE)
@@ -138,7 +138,7 @@ function emitExtreme(comparison: '<' | '>', nanWins: (type: Type) => boolean): E
           })
         }
         g.when(js`${isKnown} && ${i} > 0`, () =>
-          g.when(beats(g, site.returns, notNull(next), comparison, notNull(list.at(best))), () => g.set(best, i)),
+          g.when(wins(g, site.returns, notNull(next), comparison, notNull(list.at(best))), () => g.set(best, i)),
         )
       }),
     )
@@ -149,8 +149,8 @@ function emitExtreme(comparison: '<' | '>', nanWins: (type: Type) => boolean): E
 function extremes(name: string, doc: string, comparison: '<' | '>'): Scalar[] {
   const signature = { args: [ORDERABLE_ARRAY], returns: ORDERABLE }
   return [
-    scalar(name, doc, { ...signature, emit: emitExtreme(comparison, () => false) }),
-    hidden(`presto ${name}`, { ...signature, emit: emitExtreme(comparison, ({ kind }) => kind === 'double') }),
+    scalar(name, doc, { ...signature, emit: emitExtreme(comparison, 'trino') }),
+    hidden(`presto ${name}`, { ...signature, emit: emitExtreme(comparison, 'presto') }),
   ]
 }
 

@@ -22,6 +22,10 @@ const union: Operation = (identify, first, second) => distinct(identify, first.c
 
 const except: Operation = (identify, first, second) => unseen(new ValueSet(identify, second), first)
 
+/** Trino leaves the repeats in when there is nothing to take away. */
+const trinoExcept: Operation = (identify, first, second) =>
+  second.length > 0 ? except(identify, first, second) : first
+
 function intersect(identify: Identity, first: Items, second: Items): Items {
   const [longer, shorter] = first.length < second.length ? [second, first] : [first, second]
   const wanted = new ValueSet(identify, shorter)
@@ -88,15 +92,17 @@ const INTERSECT_ALL: ScalarOverload = {
   nullable: true,
   prepare({ returns }) {
     const identify = prestoIdentityOf(elementOf(returns))
+    // As in Presto, a NULL array makes it start over with the next.
     return (arrays: readonly (Items | null)[]) =>
-      arrays.length === 0 ? null : arrays.reduce((common, next) => common && next && intersect(identify, common, next))
+      arrays.reduce((common, next) => (common && next ? intersect(identify, common, next) : next), null)
   },
 }
 
 export const SETS = [
   ...inBothDialects('array_distinct', 'The elements without repeats.', 1, COMPARABLE_ARRAY, distinct),
   ...inBothDialects('array_union', 'The distinct elements of either array.', 2, COMPARABLE_ARRAY, union),
-  ...inBothDialects('array_except', 'The distinct elements of only the first array.', 2, COMPARABLE_ARRAY, except),
+  scalar('array_except', 'The distinct elements of only the first array.', overload(2, COMPARABLE_ARRAY, trinoExcept)),
+  hidden('presto array_except', overload(2, COMPARABLE_ARRAY, except, prestoIdentityOf)),
   ...inBothDialects('array_intersect', 'The distinct elements of both arrays.', 2, COMPARABLE_ARRAY, intersect),
   ...inBothDialects('arrays_overlap', 'Whether two arrays have an element in common.', 2, BOOLEAN, overlap),
   scalar('array_intersect', 'The elements that all the arrays have.', INTERSECT_ALL),

@@ -1,10 +1,11 @@
+import { js } from '../../codegen/index.js'
 import { arrayOf, BIGINT, INTEGER } from '../../types/index.js'
 import { addExact, divideExact, subtractExact, type Exact, type SqlValue } from '../../values/index.js'
-import { scalar, type ScalarOverload } from '../declare.js'
-import { invalidArgument } from '../numeric.js'
+import { scalar, type Emit, type ScalarOverload } from '../declare.js'
+import { invalidArgument, toNumber } from '../numeric.js'
 import { anyVariable, arrayPattern, rowPattern, T } from '../overloads.js'
-import { badSubscript } from './access.js'
-import { ARRAY, checkedSize, sizeOf, WORD_BYTES, type Items } from './lists.js'
+import { fromEitherEnd } from './access.js'
+import { ARRAY, checkedSize, collect, elementsOf, sizeOf, WORD_BYTES, type Items } from './lists.js'
 
 /** Making arrays, and cutting and joining them, whatever their elements. The limits are Presto's. */
 
@@ -22,8 +23,9 @@ function sequence(start: Exact, stop: Exact, step: Exact = start <= stop ? 1 : -
   const steps = divideExact(subtractExact(stop, start), step)
   if (steps >= MAX_GENERATED)
     throw invalidArgument(`result of sequence function must not have more than ${MAX_GENERATED} entries`)
-  const items = [start]
-  for (let i = 0; i < steps; i++) items.push(addExact(items[i], step))
+  const items = Array<Exact>(Number(steps) + 1)
+  items[0] = start
+  for (let i = 1; i < items.length; i++) items[i] = addExact(items[i - 1], step)
   return items
 }
 
@@ -37,17 +39,22 @@ function repeat(element: SqlValue, count: number | null): Items | null {
 }
 
 function flatten(arrays: readonly (Items | null)[]): Items {
-  checkedSize(WORD_BYTES * arrays.reduce((count, array) => count + (array?.length ?? 0), 0))
-  const items: SqlValue[] = []
-  for (const array of arrays) if (array) for (const item of array) items.push(item)
+  let count = 0
+  for (const array of arrays) if (array) count += array.length
+  checkedSize(WORD_BYTES * count)
+  const items = Array<SqlValue>(count)
+  let at = 0
+  for (const array of arrays) if (array) for (let i = 0; i < array.length; i++) items[at++] = array[i]
   return items
 }
 
-function slice(items: Items, position: Exact, length: Exact): Items {
-  if (length < 0) throw invalidArgument('length must be greater than or equal to 0')
-  if (position === 0) throw badSubscript(position, items.length)
-  const start = position < 0 ? items.length + Number(position) : Number(position) - 1
-  return start < 0 ? [] : items.slice(start, start + Number(length))
+const emitSlice: Emit = (g, args, site) => {
+  const list = elementsOf(g, args, site)
+  const length = toNumber(g, args[2])
+  g.when(js`${length} < 0`, () => g.throw(invalidArgument, g.bind('length must be greater than or equal to 0')))
+  const start = g.constant(fromEitherEnd(g, toNumber(g, args[1]), list.length))
+  const count = js`${start} < 0 ? 0 : Math.max(0, Math.min(${length}, ${list.length} - ${start}))`
+  return collect(g, site.returns, count, (i, push) => push(list.boxedAt(js`${start} + ${i}`)))
 }
 
 function trim(items: Items, count: Exact): Items {
@@ -136,7 +143,7 @@ export const SHAPES = [
   scalar('slice', 'So many elements from a position, which counts from the end if negative.', {
     args: [ARRAY, BIGINT, BIGINT],
     returns: ARRAY,
-    impl: slice,
+    emit: emitSlice,
   }),
   scalar('trim_array', 'An array without its last n elements.', { args: [ARRAY, BIGINT], returns: ARRAY, impl: trim }),
   scalar('remove_nulls', 'The elements that are not NULL.', {

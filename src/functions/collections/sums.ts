@@ -11,7 +11,9 @@ type Numbers<N = number> = readonly (N | null)[]
 
 const DOUBLES = arrayOf(DOUBLE)
 const WEIGHTS = mapOf(VARCHAR, DOUBLE)
-const NUMBERS = arrayPattern(variable('numeric', (arg) => (isNumeric(arg) ? arg : undefined)))
+const ADDENDS = arrayPattern(
+  variable('T', (arg) => (isNumeric(arg) || arg.kind.startsWith('interval') ? arg : undefined)),
+)
 
 const rounderOf = (type: Type) => (type.kind === 'real' ? Math.fround : (value: number) => value)
 
@@ -68,8 +70,8 @@ export const SUMS = [
     impl: average,
   }),
   scalar('array_cum_sum', 'The running sums of the elements, which are NULL from the first NULL on.', {
-    args: [NUMBERS],
-    returns: NUMBERS,
+    args: [ADDENDS],
+    returns: ADDENDS,
     prepare: prepareRunningSums,
   }),
   scalar('array_normalize', 'The elements divided by their p-norm.', normalizing(REAL), normalizing(DOUBLE)),
