@@ -4,6 +4,8 @@ import type * as ast from '../../../sql/index.js'
 import {
   childTypes,
   DOUBLE,
+  arrayOf,
+  isInteger,
   physicalOf,
   typeName,
   UNKNOWN,
@@ -15,7 +17,7 @@ import {
 import { textLength } from '../../../values/index.js'
 import type { Name } from '../../scope.js'
 import { and, call, caseOf, cast, isPresent } from '../../typing.js'
-import type { Dialect } from '../dialect.js'
+import type { Dialect, Lowering } from '../dialect.js'
 import { extractField, requireField } from '../extract.js'
 import { decimalLiteral, fieldInterval, integerLiteral, invalidLiteral } from '../literals.js'
 import { commonTypeNames, resolveTypeName } from '../type-names.js'
@@ -64,7 +66,10 @@ export const TRINO: Dialect = {
   cast: (operand, node) => cast(operand, type(node)),
   between: (comparisons) => comparisons,
   extract: (field, operand) => extractField(field, requireField(field, operand)),
-  functions: new Map([['||', 'concat']]),
+  functions: new Map<string, string | Lowering>([
+    ['||', 'concat'],
+    ['concat', concatWithNull],
+  ]),
   aggregates: new Map(),
 }
 
@@ -96,6 +101,13 @@ export const PRESTO: Dialect = {
   functions: new Map([...TRINO.functions, ['typeof', typeOf]]),
 }
 
+/** In `'a' || NULL`, both take the NULL for an array, since that needs no cast of the bounded varchar. */
+function concatWithNull(args: readonly Expr[]): Expr | undefined {
+  const text = args.find(({ type }) => type.kind === 'varchar' && type.length !== undefined)
+  if (args.length !== 2 || !text || !args.some(({ type }) => type.kind === 'unknown')) return undefined
+  return call('concat', ...args.map((arg) => (arg === text ? arg : cast(arg, arrayOf(text.type)))))
+}
+
 const mayBeNull = (part: Expr) => (part.kind === 'literal' ? part.value === null : !('args' in part))
 
 function typeOf(args: readonly Expr[]): Expr | undefined {
@@ -112,7 +124,10 @@ function prestoName(type: Type): string {
 
 /** Other casts stay `cast` forms, which the planner can see through. */
 function castsItsOwnWay(from: Type, to: Type): boolean {
-  if (to.kind === 'timestamp') return from.kind === 'varchar'
+  if (from.kind === to.kind && childTypes(to).length === 0) return false
+  if (from.kind === 'json' || to.kind === 'json') return true
+  if (isInteger(to)) return physicalOf(from) === 'float'
+  if (to.kind.startsWith('time')) return from.kind !== 'date'
   if (to.kind === 'varchar') return physicalOf(from) !== 'bytes'
   const sources = childTypes(from)
   return childTypes(to).some((part, index) => index < sources.length && castsItsOwnWay(sources[index], part))
