@@ -4,7 +4,7 @@ import type { Catalog, Properties, Table, TableDefinition, TableWrite } from '..
 import { type Database, schemaNotFound, tableExists, type TableRecord } from '../metastore/metastore.js'
 import { serialQueue } from '../metastore/serial-queue.js'
 import { childOf } from '../storage/storage.js'
-import { checkPrecision, schemaLocation, tableRecord } from './definition.js'
+import { schemaLocation, storableColumn, tableRecord } from './definition.js'
 import { folderName, unescapePath } from './folder-names.js'
 import { foreignKind } from './formats.js'
 import type { Lake } from './lake.js'
@@ -68,8 +68,8 @@ export class HiveCatalog implements Catalog {
   async beginCreate(schema: string, name: string, definition: TableDefinition): Promise<TableWrite> {
     const action = `create table ${schema}.${name}`
     const writing = this.writing('CREATE TABLE AS')
-    const unplaced = tableRecord(schema, name, definition, this.lake.config)
-    for (const column of definition.columns) checkPrecision(column, this.lake.config)
+    const columns = definition.columns.map((column) => storableColumn(column, this.lake.config))
+    const unplaced = tableRecord(schema, name, { ...definition, columns }, this.lake.config)
     checkManaged(unplaced)
     const record = await this.change(action, () => this.placed(unplaced))
     return beginWrite(writing, new HiveTable(this.lake, record), (id, publish) =>

@@ -1,6 +1,6 @@
 import { didYouMean, notSupported, SqlError } from '../../src/errors/index.js'
 import type { ColumnInfo, Properties, TableDefinition } from '../../src/spi/index.js'
-import { childTypes, physicalOf, typeName, type Type } from '../../src/types/index.js'
+import { arrayOf, mapOf, physicalOf, rowOf, typeName, varchar, type Type } from '../../src/types/index.js'
 import type { SqlValue } from '../../src/values/index.js'
 import type { TableRecord } from '../metastore/metastore.js'
 import type { HiveConfig } from './config.js'
@@ -63,14 +63,19 @@ export function tableProperties({ tableType, storage, partitionKeys }: TableReco
   return new Map(entries.filter((entry): entry is [string, SqlValue] => entry[1] !== undefined))
 }
 
-/** Refuses a query's column that a table would keep fewer digits of. */
-export function checkPrecision({ name, type }: ColumnInfo, { timestampPrecision }: HiveConfig): void {
-  const check = (part: Type): void => {
-    if (part.kind !== 'timestamp' || part.precision <= timestampPrecision) return childTypes(part).forEach(check)
-    const problem = `Incorrect timestamp precision for ${typeName(part)}; column name: ${name}`
-    throw new SqlError('NOT_SUPPORTED', `${problem}. Cast it to timestamp(${timestampPrecision})`)
+/** The column that keeps all of a query's. Hive has no `varchar(0)`, which is the type of `''`. */
+export function storableColumn(column: ColumnInfo, { timestampPrecision }: HiveConfig): ColumnInfo {
+  const storable = (type: Type): Type => {
+    if (type.kind === 'timestamp' && type.precision > timestampPrecision) {
+      const problem = `Incorrect timestamp precision for ${typeName(type)}; column name: ${column.name}`
+      throw new SqlError('NOT_SUPPORTED', `${problem}. Cast it to timestamp(${timestampPrecision})`)
+    }
+    if (type.kind === 'array') return arrayOf(storable(type.element))
+    if (type.kind === 'map') return mapOf(storable(type.key), storable(type.value))
+    if (type.kind === 'row') return rowOf(type.fields.map((field) => ({ ...field, type: storable(field.type) })))
+    return type.kind === 'varchar' && type.length === 0 ? varchar(1) : type
   }
-  check(type)
+  return { ...column, type: storable(column.type) }
 }
 
 function textProperty(properties: Properties, name: string): string | undefined {

@@ -46,7 +46,7 @@ describe("a worker's share of a write", () => {
   })
 
   it('starts new files when it has too many open', async () => {
-    expect(await rowGroups({ chunks: 4 })).to.have.length.above(100)
+    expect(await rowGroups({ bufferedBytes: 2000, chunks: 4 })).to.have.length.above(100)
   })
 
   it('starts a new file when one is large', async () => {

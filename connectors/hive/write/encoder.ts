@@ -8,6 +8,7 @@ import { valueAt, type Batch } from '../../../src/vector/index.js'
 import { ParquetWriter } from '../../formats/parquet/write/file-writer.js'
 import { schemaOf, type FileSchema } from '../../formats/parquet/write/schema.js'
 import { partitionFolder } from '../folder-names.js'
+import { BatchPile } from './batch-pile.js'
 import { groupRows } from './grouping.js'
 
 export interface FileOptions {
@@ -45,6 +46,7 @@ export class FileEncoder implements RowEncoder {
   private readonly files: string[] = []
   /** By partition folder. */
   private readonly writers = new Map<string, ParquetWriter>()
+  private readonly pile = new BatchPile()
   private bufferedBytes = 0
   private chunks = 0
 
@@ -55,7 +57,23 @@ export class FileEncoder implements RowEncoder {
     this.schema = schemaOf(options.columns)
   }
 
-  encode({ length, columns }: Batch): Uint8Array<ArrayBuffer> {
+  encode(batch: Batch): Uint8Array<ArrayBuffer> {
+    // A single batch may have only a few rows for each partition, too few to be worth a turn of each column's loops.
+    if (this.options.keys.length > 0) this.pile.add(batch)
+    else this.distribute(batch)
+    if (this.pile.bytes > this.limits.bufferedBytes / 4) this.distribute(this.pile.take())
+    return new Uint8Array(0)
+  }
+
+  finish(): Uint8Array<ArrayBuffer> {
+    this.distribute(this.pile.take())
+    this.finishAll()
+    return new TextEncoder().encode(JSON.stringify(this.files))
+  }
+
+  private distribute(batch: Batch | undefined): void {
+    if (!batch) return
+    const { length, columns } = batch
     const { keys } = this.options
     const vectors = columns.slice(this.options.columns.length)
     const types = keys.map(({ type }) => type)
@@ -65,12 +83,6 @@ export class FileEncoder implements RowEncoder {
       if (this.bufferedBytes > this.limits.bufferedBytes) this.flushLargest()
       if (this.chunks > this.limits.chunks) this.finishAll()
     }
-    return new Uint8Array(0)
-  }
-
-  finish(): Uint8Array<ArrayBuffer> {
-    this.finishAll()
-    return new TextEncoder().encode(JSON.stringify(this.files))
   }
 
   /** The others go on filling, so that their row groups are no smaller than they have to be. */

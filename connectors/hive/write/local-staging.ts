@@ -25,7 +25,8 @@ export class LocalStaging {
     return this.attempt(location, id, async (stage) => {
       const paths = new Set(['.'])
       for (let name of files) for (; !paths.has(name); name = path.dirname(name)) paths.add(name)
-      await pMap(paths, (name) => sync(path.join(stage, name)), { concurrency: CONCURRENT_SYNCS })
+      const settle = (name: string) => checkCase(path.join(stage, name)).then(sync)
+      await pMap(paths, settle, { concurrency: CONCURRENT_SYNCS })
     })
   }
 
@@ -55,9 +56,17 @@ export class LocalStaging {
 /** A folder that is new there arrives whole, with one rename. */
 async function merge(from: string, to: string): Promise<void> {
   if (await succeeds(fs.rename(from, to), 'ENOTEMPTY', 'EEXIST')) return
+  await checkCase(to)
   for (const name of await fs.readdir(from)) await merge(path.join(from, name), path.join(to, name))
   await sync(to)
   await fs.rmdir(from)
+}
+
+/** Where the file system ignores case, as macOS's does, the rows of `p=a` would otherwise join those of `p=A`. */
+async function checkCase(wanted: string): Promise<string> {
+  const [name, found] = [path.basename(wanted), path.basename(await fs.realpath(wanted))]
+  if (name !== found) throw new Error(`the file system does not tell ${name} from ${found}`)
+  return wanted
 }
 
 async function removeFiles(folder: string, prefix: string, prunes: boolean): Promise<void> {

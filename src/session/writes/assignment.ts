@@ -1,4 +1,5 @@
 /** Trino's rules for putting a query's columns into a table's, which are wider than those of implicit coercion. */
+import { project } from '../../analyzer/plans.js'
 import { and, call, caseOf, convert } from '../../analyzer/typing.js'
 import type { ColumnFactory, Query } from '../../planner/index.js'
 import { literal, type ColumnInfo, type Expr } from '../../spi/index.js'
@@ -28,15 +29,10 @@ export function assign(
   factory: ColumnFactory,
 ): Assigned {
   const values = targets.map(({ name, type }): Expr => source.columns[names.indexOf(name)] ?? literal(type, null))
-  const outputs = targets.map(({ name, type }, i) => ({ name, expr: convert(values[i], type) }))
+  const outputs = targets.map(({ type }, i) => convert(values[i], type))
   const checks = targets.flatMap((target, i) => truncationCheck(values[i], target))
-  if (checks.length > 0) outputs.push({ name: 'problem', expr: caseOf(checks) })
-  const assignments = outputs.map(({ name, expr }) => ({ column: factory.create(name, expr.type), expr }))
-  const columns = assignments.map(({ column }) => column)
-  return {
-    query: { plan: { kind: 'project', input: source.plan, assignments }, columns },
-    isChecked: checks.length > 0,
-  }
+  const isChecked = checks.length > 0
+  return { query: project(factory, source.plan, isChecked ? [...outputs, caseOf(checks)] : outputs), isChecked }
 }
 
 /** A cast cuts text to length in silence. An INSERT may cut only spaces. */
