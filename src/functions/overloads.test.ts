@@ -52,6 +52,6 @@ describe('overloads', () => {
     expect(lambdaParameters('reduce', [array, INTEGER, 2, 1], 2)).to.eql([INTEGER, BIGINT])
     const step = { kind: 'function', parameters: [INTEGER, BIGINT], returns: BIGINT } as const
     expect(lambdaParameters('reduce', [array, INTEGER, step, 1], 2)).to.eql([BIGINT, BIGINT])
-    expect(lambdaParameters('reduce', [array, INTEGER, 1, 1], 2)).to.equal(undefined)
+    expect(() => lambdaParameters('reduce', [array, INTEGER, 2, 3], 2)).to.throw('takes 1 argument(s) but got 3')
   })
 })

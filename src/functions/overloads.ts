@@ -1,3 +1,4 @@
+import { SqlError } from '../errors/index.js'
 import {
   arrayOf,
   asDecimal,
@@ -213,6 +214,8 @@ function apply<O extends Overload>(overload: O, given: readonly Type[]): Candida
 
 const converts = (from: readonly Type[], to: readonly Type[]) => from.every((type, i) => canCoerce(type, to[i]))
 
+const LAMBDA_ARITIES = [1, 2, 3]
+
 /** The functions of one kind, by name. */
 export class Registry<O extends Overload> {
   /** Families may share a name, as strings and arrays do `reverse`. */
@@ -253,12 +256,27 @@ export class Registry<O extends Overload> {
 
   /** See `lambdaParameters` in the index. */
   lambdaParameters(name: string, args: readonly (Type | number)[], position: number): readonly Type[] | undefined {
-    const unknowns = (count: number) => Array.from({ length: count }, () => UNKNOWN)
-    const given = args.map((arg): Type =>
-      typeof arg === 'number' ? { kind: 'function', parameters: unknowns(arg), returns: UNKNOWN } : arg,
+    const lambda = this.#resolveWithLambdas(name, args)?.args[position]
+    if (lambda?.kind === 'function') return lambda.parameters
+    for (const [i, given] of args.entries()) {
+      if (typeof given !== 'number') continue
+      const wanted = LAMBDA_ARITIES.find((arity) => this.#resolveWithLambdas(name, args.with(i, arity)))
+      if (wanted)
+        throw new SqlError(
+          'INVALID_PARAMETER_USAGE',
+          `Expected a lambda that takes ${wanted} argument(s) but got ${given}`,
+        )
+    }
+    return undefined
+  }
+
+  #resolveWithLambdas(name: string, args: readonly (Type | number)[]): Signature | undefined {
+    const types = args.map((arg): Type =>
+      typeof arg === 'number'
+        ? { kind: 'function', parameters: Array<Type>(arg).fill(UNKNOWN), returns: UNKNOWN }
+        : arg,
     )
-    const lambda = this.resolve(name, given)?.signature.args[position]
-    return lambda?.kind === 'function' ? lambda.parameters : undefined
+    return this.resolve(name, types)?.signature
   }
 
   /** `resolve` for a call that has been analyzed, and so cannot fail to resolve. */

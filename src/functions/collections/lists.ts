@@ -14,8 +14,9 @@ import { SqlError } from '../../errors/index.js'
 import { childTypes, physicalOf, type Type } from '../../types/index.js'
 import type { SqlValue } from '../../values/index.js'
 import { vectorOf } from '../../vector/index.js'
-import type { CallSite } from '../declare.js'
-import { arrayPattern, COMPARABLE, mapPattern, T, V } from '../overloads.js'
+import { hidden, type CallSite, type Scalar } from '../declare.js'
+import { invalidArgument } from '../numeric.js'
+import { arrayPattern, COMPARABLE, derived, mapPattern, T, V, type Pattern } from '../overloads.js'
 import { boxPart } from '../parts.js'
 
 /** What the functions of arrays and maps share. */
@@ -35,6 +36,14 @@ export const VALUES = 1
 export const elementOf = (type: Type): Type => childTypes(type)[0]
 
 export const holdsNull = (value: SqlValue): boolean => value === null || (Array.isArray(value) && value.some(holdsNull))
+
+/** Presto knows the name and the type, and so calls a concatenation of one thing a bad argument. */
+export function refuseSingle(name: string, parameter: Pattern): Scalar {
+  const refuse = (): never => {
+    throw invalidArgument(`There must be two or more arguments to ${name}`)
+  }
+  return hidden(name, { args: [parameter], returns: derived(parameter.text, refuse), impl: refuse })
+}
 
 export interface Elements extends List {
   /** For a part that goes into a result unchanged. */

@@ -2,13 +2,12 @@ import { arrayLiteral, asLambda, box, isTrue, unbox, VectorRef, type Code, type 
 import { mapOf, UNKNOWN, type Type } from '../../types/index.js'
 import { formatValue, type SqlValue } from '../../values/index.js'
 import type { ListVector } from '../../vector/index.js'
-import { hidden, scalar, type CallSite, type Emit } from '../declare.js'
+import { scalar, type CallSite, type Emit } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
 import {
   arrayPattern,
   COMPARABLE,
   comparableVariable,
-  derived,
   lambdaPattern,
   mapPattern,
   rowPattern,
@@ -27,6 +26,7 @@ import {
   holdsNull,
   KEYS,
   MAP,
+  refuseSingle,
   VALUES,
   type Elements,
   type Entries,
@@ -152,10 +152,6 @@ const emitTransformKeys: Emit = (g, args, site) => {
   return unbox(g, site.returns, g.call(checkedEntries, g.bind(elementOf(site.returns)), entries))
 }
 
-const TOO_FEW_MAPS = derived('map(K,V)', () => {
-  throw invalidArgument('There must be two or more concatenation arguments to map_concat')
-})
-
 export const MAPS = [
   scalar(
     'map',
@@ -182,7 +178,7 @@ export const MAPS = [
     returns: MAP,
     prepare: prepareConcat,
   }),
-  hidden('map_concat', { args: [MAP], returns: TOO_FEW_MAPS, prepare: prepareConcat }),
+  refuseSingle('map_concat', MAP),
   scalar('map_subset', 'The entries with the given keys.', {
     args: [MAP, COMPARABLE_ARRAY],
     returns: MAP,

@@ -80,6 +80,14 @@ function sortWith(items: Items, comparator: Comparator): SqlValue[] {
   })
 }
 
+const descendingWith = (items: Items, comparator: Comparator): Items => sortWith(items, comparator).reverse()
+
+/** The comparator never sees a NULL. */
+function descendingBeforeNulls(items: Items, comparator: Comparator): Items {
+  const present = items.filter((item) => item !== null)
+  return [...descendingWith(present, comparator), ...items.filter((item) => item === null)]
+}
+
 function firstOf<Item>(items: readonly Item[], count: Exact): Item[] {
   if (count < 0) throw new SqlError('GENERIC_USER_ERROR', `n must be greater than or equal to 0, not ${count}`)
   return items.slice(0, Number(count))
@@ -91,6 +99,7 @@ function topN<Source>(
   element: Pattern,
   count: Parameter,
   pick: (source: Source) => Items,
+  rank = descendingWith,
 ): ScalarOverload[] {
   return [
     {
@@ -104,8 +113,7 @@ function topN<Source>(
     {
       args: [sources[1], count, comparatorOf(element)],
       returns: arrayPattern(element),
-      impl: (source: Source, n: Exact, comparator: Comparator) =>
-        firstOf(sortWith(pick(source), comparator).reverse(), n),
+      impl: (source: Source, n: Exact, comparator: Comparator) => firstOf(rank(pick(source), comparator), n),
     },
   ]
 }
@@ -201,7 +209,7 @@ export const ORDERING = [
   scalar(
     'map_top_n_values',
     'The n greatest values, in descending order.',
-    ...topN([mapPattern(COMPARABLE, ORDERABLE), MAP], V, BIGINT, partsOf(VALUES)),
+    ...topN([mapPattern(COMPARABLE, ORDERABLE), MAP], V, BIGINT, partsOf(VALUES), descendingBeforeNulls),
   ),
   scalar('map_top_n', 'The n entries with the greatest values.', {
     args: [mapPattern(COMPARABLE, ORDERABLE), BIGINT],

@@ -5,7 +5,7 @@ import { scalar, type Emit, type ScalarOverload } from '../declare.js'
 import { invalidArgument, toNumber } from '../numeric.js'
 import { anyVariable, arrayPattern, rowPattern, T } from '../overloads.js'
 import { fromEitherEnd } from './access.js'
-import { ARRAY, checkedSize, collect, elementsOf, sizeOf, WORD_BYTES, type Items } from './lists.js'
+import { ARRAY, checkedSize, collect, elementsOf, refuseSingle, sizeOf, WORD_BYTES, type Items } from './lists.js'
 
 /** Making arrays, and cutting and joining them, whatever their elements. The limits are Presto's. */
 
@@ -135,6 +135,7 @@ export const SHAPES = [
     { args: [ARRAY, T], returns: ARRAY, impl: (items: Items, last: SqlValue) => [...items, last] },
     { args: [T, ARRAY], returns: ARRAY, impl: (first: SqlValue, items: Items) => [first, ...items] },
   ),
+  refuseSingle('concat', ARRAY),
   scalar('flatten', 'Joins the arrays in an array end to end.', {
     args: [NESTED_ARRAY],
     returns: ARRAY,
