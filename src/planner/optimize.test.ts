@@ -85,6 +85,12 @@ describe('the order of joins', () => {
     expect(plan.estimatedRows).to.be.closeTo(1e5, 1)
   })
 
+  it('takes the days that are chosen from a long calendar to be among those of the facts', async () => {
+    const sql = 'SELECT f3 FROM f, d WHERE f1 = d1 AND d2 = 1'
+    const { plan } = await optimized(sql, { f: [1e6, 1000], d: [50_000, 50_000, 500] })
+    expect(plan.estimatedRows).to.be.closeTo(1e5, 1)
+  })
+
   // Few enough to try every order; too many for that; and too many for one graph.
   for (const [count, stride] of [
     [8, 7],
@@ -116,6 +122,12 @@ describe('an aggregate over a join', () => {
     )
     expect(await orderOf('SELECT ds, count(f2) FROM d LEFT JOIN f ON f1 = d1 GROUP BY ds', sizes)).to.match(/sum\(f\)/)
     expect(await orderOf('SELECT ds, avg(f2) FROM f JOIN d ON f1 = d1 GROUP BY ds', sizes)).to.match(/sum\(f\)/)
+  })
+
+  it('groups them after the join to a small table of keys, and before that to a large one', async () => {
+    const sql = 'SELECT ds, y2, sum(f3 / 2.0) FROM f, d, y WHERE f1 = d1 AND f2 = y1 GROUP BY ds, y2'
+    const order = await orderOf(sql, { f: [1e7, 1e4, 2000], d: [1e4], y: [2000, 2000, 5] })
+    expect(order).to.equal('sum((sum((f inner y)) inner d))')
   })
 
   const NEAR_MISSES = {

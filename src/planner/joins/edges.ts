@@ -107,6 +107,7 @@ export class Edges {
   /**
    * A column that was not measured is taken to be a key or a reference to one, and so to have as many values as the
    * smallest ceiling allows. But one with a much wider range, as a calendar has, also has values that the others lack.
+   * Short of that, a serial key is known to have all of its own.
    */
   #operands(exprs: readonly Expr[]): Operand[] {
     const sets = exprs.map((expr) => this.#relationsOf(expr))
@@ -116,7 +117,7 @@ export class Edges {
     const smallest = columns.reduce((a, b) => (b.ceiling < a.ceiling ? b : a))
     return columns.map((column, i) => {
       const isWider = (spanOf(column) ?? 0) > 2 * (spanOf(smallest) ?? Infinity)
-      const isMeasured = column.isSerial || column.population < 0.99 * column.ceiling
+      const isMeasured = (column.isSerial && !isWider) || column.population < 0.99 * column.ceiling
       const spread = isMeasured ? column.population : Math.max(smallest.ceiling, isWider ? column.distinct : 0)
       return { expr: exprs[i], relations: sets[i], column, spread }
     })

@@ -22,11 +22,14 @@ export interface PreAggregation {
   finish(final: Plan): Plan
 }
 
-/** Two are worth weighing: as early as can be, and after all joins but those that bring the keys. */
+/**
+ * Three are worth weighing: as early as can be, after all joins but those that bring the keys, and after all but the
+ * largest of those, which has the costliest keys to group by.
+ */
 export function preAggregationsOf(
   node: Aggregate,
   graph: JoinGraph,
-  largest: Relation,
+  rowsOf: (relation: Relation) => number,
   factory: ColumnFactory,
 ): PreAggregation[] {
   const sums = withoutAverages(node.calls, factory)
@@ -37,10 +40,12 @@ export function preAggregationsOf(
   const readBy = (exprs: readonly Expr[]) =>
     graph.relations.filter((relation) => exprs.some((expr) => readsAny(expr, columnsOf([relation]))))
   const measured = readBy(inputs)
-  const earliest = measured.length > 0 ? measured : [largest]
-  const latest = grown(earliest, graph, readBy(aggregate.keys.map(({ expr }) => expr)))
-  const choices = latest.length > earliest.length ? [earliest, latest] : [earliest]
+  const largestOf = (relations: readonly Relation[]) => relations.toSorted((a, b) => rowsOf(b) - rowsOf(a)).slice(0, 1)
+  const earliest = measured.length > 0 ? measured : largestOf(graph.relations.filter(({ attachment }) => !attachment))
+  const keyed = readBy(aggregate.keys.map(({ expr }) => expr)).filter((relation) => !earliest.includes(relation))
+  const choices = [earliest, grown(earliest, graph, keyed), grown(earliest, graph, largestOf(keyed))]
   return choices
+    .filter((lower, i) => i === 0 || lower.length > choices[i - 1].length)
     .flatMap((lower) => split(aggregate, graph, lower, factory) ?? [])
     .map((steps) => ({ ...steps, finish: (final) => sums.finish(steps.finish(final)) }))
 }

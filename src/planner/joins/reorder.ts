@@ -95,8 +95,7 @@ class Chooser {
     if (node.input.kind !== 'join' || !isReorderable(node.input)) return plain
     const graph = joinGraphOf(node.input)
     const rowsOf = ({ plan }: { plan: Plan }) => this.bestOf(plan).estimate.rows
-    const largest = graph.relations.reduce((a, b) => (!b.attachment && rowsOf(b) > rowsOf(a) ? b : a))
-    return preAggregationsOf(node, graph, largest, this.factory)
+    return preAggregationsOf(node, graph, rowsOf, this.factory)
       .flatMap((choice) => this.#inTwoSteps(choice) ?? [])
       .reduce((a, b) => (b.estimate.cost < a.estimate.cost ? b : a), plain)
   }
