@@ -6,5 +6,5 @@ export const suite: Suite = async (scale) => ({
   dataset: await tpcdsDataset(scale),
   bars: scale === 1 ? { cold: { mean: 2, each: 1 } } : undefined,
   // DuckDB averages and divides decimals as doubles, which here changes the rows and not just their last digits.
-  defaults: { engines: ['trino', 'cold'], warmups: 1, rounds: 2 },
+  defaults: { engines: ['trino', 'cold'], warmups: 2, rounds: 2 },
 })
