@@ -66,6 +66,12 @@ export function polygonOf(rings: readonly (readonly Position[])[]): Shape {
   return shapeOfParts('Polygon', parts)
 }
 
+/** With shells clockwise, which is how the servers hold them, and so how a few functions show them. */
+export function withRingsReversed(shape: Shape): Shape {
+  const reversed = (ring: Shape) => lineThrough(ring.positions.toReversed())
+  return { ...shape, parts: shape.parts.map(shape.kind === 'Polygon' ? reversed : withRingsReversed) }
+}
+
 const LITTLE_ENDIAN = 1
 const HEADER_BYTES = 5
 const view = new DataView(new ArrayBuffer(8))
@@ -163,8 +169,10 @@ function coordinateText(value: number): string {
   return `${whole}.${fraction.padEnd(16, '0')}e${sign}${exponent.padStart(2, '0')}`
 }
 
-/** The WKT of a geometry. */
-export function geometryToText(bytes: Uint8Array, format = coordinateText): string {
+export const geometryToText = (bytes: Uint8Array): string => shapeToText(decodeShape(bytes))
+
+/** Writes WKT. */
+export function shapeToText(whole: Shape, format = coordinateText): string {
   const body = ({ kind, positions, parts }: Shape): string => {
     const items = [
       ...positions.map(({ x, y }) => `${format(x)} ${format(y)}`),
@@ -173,5 +181,5 @@ export function geometryToText(bytes: Uint8Array, format = coordinateText): stri
     return items.length === 0 ? 'EMPTY' : `(${items.join(', ')})`
   }
   const tagged = (shape: Shape) => `${shape.kind.toUpperCase()} ${body(shape)}`
-  return tagged(decodeShape(bytes))
+  return tagged(whole)
 }

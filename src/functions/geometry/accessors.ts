@@ -6,14 +6,14 @@ import {
   pointCoordinate,
   polygonOf,
   samePosition,
-  type Position,
+  withRingsReversed,
   type Shape,
 } from '../../values/geometry.js'
 import { readsBytes } from '../binary/in-place.js'
 import { scalar } from '../declare.js'
 import { expectKind, GEOMETRIES, overShapes, shapeFunction } from './declare.js'
 import { toGeometry } from './library.js'
-import { areaOf, boundsOf, dimensionOf, greatCircleDistance, lengthOf, sumOver } from './measures.js'
+import { allPositions, areaOf, boundsOf, dimensionOf, greatCircleDistance, lengthOf, sumOver } from './measures.js'
 
 /** The parts and measures of one geometry. */
 
@@ -56,12 +56,6 @@ const isClosed = ({ positions, parts }: Shape): boolean =>
 /** The position that closes a ring does not count. */
 const countPoints = ({ kind, positions, parts }: Shape): number =>
   positions.length + sumOver(parts, countPoints) - (kind === 'Polygon' ? parts.length : 0)
-
-/** Both servers list the positions of a ring against the way that they write it. */
-const listPositions = ({ kind, positions, parts }: Shape): Position[] => [
-  ...positions,
-  ...parts.flatMap((part) => (kind === 'Polygon' ? part.positions.toReversed() : listPositions(part))),
-]
 
 function envelope(shape: Shape): Shape {
   const bounds = boundsOf(shape)
@@ -108,7 +102,7 @@ export const ACCESSORS = [
     'st_points',
     'The points of a geometry.',
     GEOMETRIES,
-    (shape) => unlessEmpty(shape) && listPositions(shape).map(pointAt),
+    (shape) => unlessEmpty(shape) && allPositions(withRingsReversed(shape)).map(pointAt),
   ),
   property('st_startpoint', 'The first point of a line.', GEOMETRY, (shape) => vertices(shape)?.at(0)),
   property('st_endpoint', 'The last point of a line.', GEOMETRY, (shape) => vertices(shape)?.at(-1)),

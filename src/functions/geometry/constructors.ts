@@ -7,6 +7,8 @@ import {
   lineThrough,
   samePosition,
   shapeOfParts,
+  shapeToText,
+  withRingsReversed,
   type Position,
   type Shape,
   pointAt,
@@ -14,7 +16,7 @@ import {
 import { formatDecimal, parseDecimal } from '../../values/index.js'
 import { hidden, scalar } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
-import { expectKind, GEOMETRIES, shapeFunction } from './declare.js'
+import { expectKind, GEOMETRIES, overShapes, shapeFunction } from './declare.js'
 import { parseWkt } from './wkt.js'
 
 /** Geometries from coordinates, and to and from WKT and WKB. */
@@ -41,11 +43,15 @@ function fromBinary(wkb: Uint8Array): Shape {
   }
 }
 
+const MAX_DOUBLE_DIGITS = 309
+
 /** Presto's ST_AsText has no exponents, and at most 16 digits after the point. */
 function prestoCoordinate(value: number): string {
   if (!Number.isFinite(value)) return String(value).slice(0, value < 0 ? 4 : 3)
   const text = Object.is(value, -0) ? '-0' : String(value)
-  return /e|\.\d{17}/.test(text) ? formatDecimal(parseDecimal(text, Infinity, 16)!, 16).replace(/\.?0*$/, '') : text
+  return /e|\.\d{17}/.test(text)
+    ? formatDecimal(parseDecimal(text, MAX_DOUBLE_DIGITS + 16, 16)!, 16).replace(/\.?0*$/, '')
+    : text
 }
 
 export const CONSTRUCTORS = [
@@ -68,11 +74,10 @@ export const CONSTRUCTORS = [
   ),
   shapeFunction('st_geomfrombinary', 'The geometry in WKB.', [VARBINARY], GEOMETRY, fromBinary),
   scalar('st_astext', 'A geometry as WKT.', { args: [GEOMETRY], returns: VARCHAR, impl: geometryToText }),
-  hidden('presto st_astext', {
-    args: [GEOMETRY],
-    returns: VARCHAR,
-    impl: (bytes: Uint8Array) => geometryToText(bytes, prestoCoordinate),
-  }),
+  hidden(
+    'presto st_astext',
+    overShapes([GEOMETRY], VARCHAR, (shape: Shape) => shapeToText(withRingsReversed(shape), prestoCoordinate)),
+  ),
   scalar('st_asbinary', 'A geometry as WKB.', {
     args: [GEOMETRY],
     returns: VARBINARY,

@@ -39,7 +39,7 @@ type Factory = Record<
   `create${Exclude<ShapeKind, 'Point' | 'LineString' | 'Polygon'>}`,
   (parts: Geometry[]) => Geometry
 > & {
-  createPoint(position: Position | null): Geometry
+  createPoint(...position: Position[]): Geometry
   createLineString(positions: Position[]): Geometry
   createLinearRing(positions: Position[]): Geometry
   createPolygon(shell: Geometry | null, holes: Geometry[]): Geometry
@@ -76,7 +76,7 @@ export const jsts = (): ReturnType<typeof load> => (loaded ??= load())
 export function toGeometry({ kind, positions, parts }: Shape): Geometry {
   const { factory, Coordinate } = jsts()
   const coordinates = (all: readonly Position[]) => all.map(({ x, y }) => new Coordinate(x, y))
-  if (kind === 'Point') return factory.createPoint(coordinates(positions).at(0) ?? null)
+  if (kind === 'Point') return factory.createPoint(...coordinates(positions))
   if (kind === 'LineString') return factory.createLineString(coordinates(positions))
   if (kind !== 'Polygon') return factory[`create${kind}`](parts.map(toGeometry))
   const [shell = null, ...holes] = parts.map((ring) => factory.createLinearRing(coordinates(ring.positions)))

@@ -5,7 +5,7 @@ import { copyJson, unicodeJsonString } from '../../values/json.js'
 import { readsBytes, writesBytes } from '../binary/in-place.js'
 import { hidden, rememberLast, scalar, type Emit, type ScalarOverload } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
-import { countChildren, seekElement } from './simple-path.js'
+import { countChildren, passToken, seekElement } from './simple-path.js'
 import { readTree, writeTree } from './tree.js'
 
 const reader = new JsonReader()
@@ -15,7 +15,8 @@ const onTextOrJson = (others: readonly Type[], returns: Type, emit: Emit): Scala
 
 /** Presto reads one token past the value, and minds only if that is malformed. */
 function atEndOrToken(): boolean {
-  return reader.atEnd() || reader.peek() === 'array' || reader.peek() === 'object' || reader.skip() !== undefined
+  if (!reader.atEnd()) passToken(reader)
+  return true
 }
 
 function jsonParse(endsWell: () => boolean): ScalarOverload {

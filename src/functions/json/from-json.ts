@@ -7,7 +7,6 @@ import {
   fitsBits,
   parseDecimal,
   parseInteger,
-  truncateText,
   tryParseValue,
   type SqlValue,
 } from '../../values/index.js'
@@ -55,8 +54,7 @@ function numberReader(
     case 'decimal':
       return (reader) => parseDecimal(reader.text(), type.precision, type.scale)
     case 'varchar':
-      return (reader) =>
-        truncateText(reader.isPlain ? reader.text() : fractionText(reader.number()), type.length ?? Infinity)
+      return (reader) => (reader.isPlain ? reader.text() : fractionText(reader.number()))
     default:
       if (!isInteger(type)) return undefined
       return (reader) => {
@@ -75,8 +73,9 @@ function scalarReader(type: Type, fractionText: FractionText): Read | undefined 
     const kind = reader.skip()
     if (kind === 'number') return fitting(readNumber(reader))
     if (kind === 'array' || kind === 'object') throw MALFORMED_JSON
-    const text = kind === 'string' || type.kind === 'varchar' ? reader.text() : reader.isTrue ? '1' : '0'
-    return fitting(tryParseValue(type, text))
+    // Presto lets the text be longer than its varchar(n), and Trino breaks down.
+    if (type.kind === 'varchar') return reader.text()
+    return fitting(tryParseValue(type, kind === 'string' ? reader.text() : reader.isTrue ? '1' : '0'))
   }
 }
 

@@ -49,10 +49,19 @@ export function seek(reader: JsonReader, path: SimplePath): boolean {
   return true
 }
 
+/** Checks the next token as far as Presto's parser does until it is asked for its text: of a string, only the quote. */
+export function passToken(reader: JsonReader): void {
+  const kind = reader.peek()
+  if (kind === 'null' || kind === 'boolean' || kind === 'number') reader.skip()
+}
+
 /** Reads the next value, and counts its elements or members. */
 export function countChildren(reader: JsonReader): number {
   const kind = reader.peek()
-  if (kind !== 'array' && kind !== 'object') return 0
+  if (kind !== 'array' && kind !== 'object') {
+    passToken(reader)
+    return 0
+  }
   let count = 0
   for (let more = reader.enter(); more; more = kind === 'array' ? reader.nextElement() : reader.nextMember()) {
     if (kind === 'object') reader.key()

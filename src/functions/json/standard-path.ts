@@ -16,7 +16,16 @@ import {
   wrongType,
 } from './standard-items.js'
 import { TextCursor } from './text-cursor.js'
-import { childrenOf, doubleOf, isObject, Typed, wholeNumber, withDescendants, type JsonNode } from './tree.js'
+import {
+  childrenOf,
+  doubleOf,
+  isContainer,
+  isObject,
+  Typed,
+  wholeNumber,
+  withDescendants,
+  type JsonNode,
+} from './tree.js'
 
 /** The SQL/JSON path language, compiled to closures. Every expression gives a sequence of items. */
 
@@ -52,6 +61,9 @@ function numberLiteral(text: string): Typed {
 
 const only = (items: JsonNode[]): Typed =>
   items.length === 1 ? asNumber(items[0]) : fail('expected a sequence of exactly one number')
+
+/** An array or an object makes a comparison unknown, even if a scalar before it would pass. */
+const containersFirst = (items: JsonNode[]) => items.toSorted((a, b) => Number(isContainer(b)) - Number(isContainer(a)))
 
 /** A failure inside a predicate only makes it unknown. */
 function unknownOnFailure(predicate: Predicate): Predicate {
@@ -262,9 +274,9 @@ class Compiler {
   /** Lax mode stops at the first pair that passes. Strict mode goes on, in case another cannot be compared. */
   #anyPair(left: Path, right: Path, test: (a: JsonNode, b: JsonNode) => boolean | null): Predicate {
     return unknownOnFailure((scope) => {
-      const others = this.#unwrap(right(scope))
+      const others = containersFirst(this.#unwrap(right(scope)))
       let found = false
-      for (const a of this.#unwrap(left(scope))) {
+      for (const a of containersFirst(this.#unwrap(left(scope)))) {
         for (const b of others) {
           const result = test(a, b)
           if (result === null || (result && this.#isLax)) return result
