@@ -40,7 +40,10 @@ export function appendCodePoint(out: ByteBuffer, point: number): void {
 
 export function countCodePoints(bytes: Uint8Array, start: number, end: number): number {
   let count = end - start
-  for (let i = start; i < end; i++) if (isContinuation(bytes[i])) count--
+  let at = start
+  // ASCII is passed over four bytes at a time.
+  while (at + 4 <= end && (bytes[at] | bytes[at + 1] | bytes[at + 2] | bytes[at + 3]) < 0x80) at += 4
+  for (; at < end; at++) if (isContinuation(bytes[at])) count--
   return count
 }
 

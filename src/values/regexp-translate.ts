@@ -11,12 +11,17 @@ export interface Translation {
   readonly slots: readonly number[]
   /** Groups that a repetition may pass by. JavaScript then forgets what they caught in an earlier turn. */
   readonly forgetful: ReadonlySet<number>
+  /** Groups in a repetition whose last turn may match nothing, which JavaScript does not take. */
+  readonly unreadable: ReadonlySet<number>
 }
+
+type Repeat = RegexpNode & { kind: 'repeat' }
 
 /** Writes a tree as JavaScript's source. */
 export function translate({ root, groupCount, isSticky }: ParsedRegexp, syntax: RegexpSyntax): Translation {
   const slots = [0]
   const forgetful = new Set<number>()
+  const unreadable = new Set<number>()
   let slotCount = 0
 
   /** `matched` are the groups that are sure to have matched by the time the node is tried. */
@@ -49,18 +54,28 @@ export function translate({ root, groupCount, isSticky }: ParsedRegexp, syntax: 
       case 'look':
         return `(?${node.behind ? '<' : ''}${node.negated ? '!' : '='}${write(node.body, matched, node.behind)})`
       case 'repeat':
-        if (node.max > 1) {
-          const certain = certainGroups(node.body)
-          for (const part of nodesOf(node.body)) {
-            if (part.kind === 'capture' && !certain.includes(part.group)) forgetful.add(part.group)
-          }
-        }
+        if (node.max > 1) reviewLoop(node)
         return writeRepeat(node, inner(node.body))
       case 'reference':
         if (node.group > groupCount) throw invalidPattern('invalid backref number/name')
         // Such a reference fails in Java, but matches nothing, successfully, in JavaScript.
         if (!matched.has(node.group)) throw notSupported('A back reference to a group that may not have matched')
         return `(?:\\${slots[node.group]})`
+    }
+  }
+
+  /** Java ends a loop with a turn that matches nothing, while JavaScript rejects that turn and tries another way. */
+  function reviewLoop({ body, min, max, lazy }: Repeat): void {
+    const parts = nodesOf(body)
+    const mayTurnEmpty = min < max && widthOf(body)[0] === 0
+    if (mayTurnEmpty && !lazy && parts.some(prefersNothing)) {
+      throw notSupported('A repetition of something that would rather match nothing')
+    }
+    const certain = certainGroups(body)
+    for (const part of parts) {
+      if (part.kind !== 'capture') continue
+      if (mayTurnEmpty) unreadable.add(part.group)
+      else if (!certain.includes(part.group)) forgetful.add(part.group)
     }
   }
 
@@ -79,15 +94,20 @@ export function translate({ root, groupCount, isSticky }: ParsedRegexp, syntax: 
   }
 
   const source = write(root, new Set(), false)
-  return { source, slots, forgetful, flags: `${isSticky ? 'y' : 'g'}u${needsCaseFlag(root) ? 'i' : ''}` }
+  return { source, slots, forgetful, unreadable, flags: `gu${isSticky ? 'y' : ''}${needsCaseFlag(root) ? 'i' : ''}` }
 }
+
+const prefersNothing = (node: RegexpNode) =>
+  node.kind === 'choice'
+    ? node.parts.slice(0, -1).some((part) => widthOf(part)[0] === 0)
+    : node.kind === 'repeat' && node.lazy && node.min === 0
 
 const isCaselessS = (node?: RegexpNode) => node?.kind === 'character' && node.ignoreCase && /s/i.test(node.character)
 
 /** The one letter in common use whose other case is two. */
 const sharpS = () => `(?:${anyCaseOf('s').repeat(2)}|${anyCaseOf('ß')})`
 
-function writeRepeat({ min, max, lazy, body }: RegexpNode & { kind: 'repeat' }, source: string): string {
+function writeRepeat({ min, max, lazy, body }: Repeat, source: string): string {
   // JavaScript rejects an optional turn that matches nothing, and with it what its groups caught.
   if (min === 0 && max === 1 && widthOf(body)[0] === 0) return lazy ? `(?:|${source})` : `(?:${source}|)`
   return `(?:${source}){${min},${max === Infinity ? '' : max}}${lazy ? '?' : ''}`

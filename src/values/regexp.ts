@@ -4,10 +4,14 @@ import { isLowSurrogate } from './code-points.js'
 import { RegexpParser, type RegexpFlags } from './regexp-parser.js'
 import type { RegexpSyntax } from './regexp-scanner.js'
 import { translate, type Translation } from './regexp-translate.js'
-import { invalidPattern } from './regexp-tree.js'
+import { invalidPattern, widthOf } from './regexp-tree.js'
 
 export type { RegexpFlags, RegexpSyntax }
 
+/** A replacement: text, and the numbers of the groups that go between it. */
+export type Template = readonly (string | number)[]
+
+const MAX_NATIVE_GROUP = 99
 const MAX_PATTERN_LENGTH = 100_000
 
 /**
@@ -19,12 +23,14 @@ export class Regexp {
   readonly groupsByName: ReadonlyMap<string, number>
   readonly #translation: Translation
   readonly #native: RegExp
+  readonly #mayMatchNothing: boolean
 
   constructor(pattern: string, syntax: RegexpSyntax = 'java', flags: RegexpFlags = {}) {
     if (pattern.length > MAX_PATTERN_LENGTH) throw invalidPattern(`longer than ${MAX_PATTERN_LENGTH} characters`)
     const parsed = new RegexpParser(pattern, syntax).parse(flags)
     this.groupCount = parsed.groupCount
     this.groupsByName = parsed.groupsByName
+    this.#mayMatchNothing = widthOf(parsed.root)[0] === 0
     this.#translation = translate(parsed, syntax)
     try {
       this.#native = new RegExp(this.#translation.source, this.#translation.flags)
@@ -60,11 +66,27 @@ export class Regexp {
     return this.find(input, index + step)
   }
 
+  /** Leaves the replacing of every match to the engine, which is several times faster, if that comes to the same. */
+  nativeReplacer(template: Template): ((text: string) => string) | undefined {
+    const { slots, forgetful, unreadable } = this.#translation
+    const isDoubtful = (group: number) =>
+      forgetful.has(group) || unreadable.has(group) || slots[group] > MAX_NATIVE_GROUP
+    if (this.#mayMatchNothing || template.some((part) => typeof part === 'number' && isDoubtful(part))) return undefined
+    const reference = (group: number) => (group === 0 ? '$&' : `$${String(slots[group]).padStart(2, '0')}`)
+    const replacement = template
+      .map((part) => (typeof part === 'number' ? reference(part) : part.split('$').join('$$')))
+      .join('')
+    return (text) => text.replace(this.#native, replacement)
+  }
+
   /** What a group caught, or null if it took no part. Group 0 is the whole match. */
   group(match: RegExpExecArray, group: number): string | null {
-    const caught: string | undefined = match[this.#translation.slots[group]]
+    if (group === 0) return match[0]
+    const { slots, forgetful, unreadable } = this.#translation
+    if (unreadable.has(group)) throw notSupported('Reading a group in a repetition of what may be empty')
+    const caught: string | undefined = match[slots[group]]
     if (caught !== undefined) return caught
-    if (!this.#translation.forgetful.has(group)) return null
+    if (!forgetful.has(group)) return null
     throw notSupported('Reading a group that the last turn of a repetition left out')
   }
 }

@@ -8,6 +8,7 @@ import {
   js,
   narrowValue,
   not,
+  unlessNull,
   ZERO,
   compare,
   floatValue,
@@ -18,9 +19,14 @@ import {
 import { SqlError, type ErrorName } from '../../errors/index.js'
 import {
   asDecimal,
+  BIGINT,
   bitsOfType,
+  DOUBLE,
+  INTEGER,
   isInteger,
   physicalOf,
+  REAL,
+  SMALLINT,
   TINYINT,
   typeName,
   type DecimalType,
@@ -38,6 +44,7 @@ import {
   type SqlValue,
 } from '../../values/index.js'
 import type { Cast } from './index.js'
+import { hidden, type ScalarOverload } from '../declare.js'
 import { assumed, floatResult, scaleOf } from '../numeric.js'
 
 /** Casts among booleans, integers, decimals and floats. */
@@ -115,12 +122,24 @@ const floatToInteger: Cast = (g, value, from, to) => {
   return exact.fromBoxedExact(g, to, whole, bits)
 }
 
-/** Presto takes NaN as 0, except from a double to a bigint. Undefined where it casts as Trino does. */
-export function prestoNumberCast(from: Type, to: Type): Cast | undefined {
-  if (physicalOf(from) !== 'float' || !isInteger(to) || (from.kind === 'double' && to.kind === 'bigint'))
-    return undefined
-  return (g, value) => floatToInteger(g, floatValue(from, js`${asFloat(value).code} || 0`), from, to)
+function nanAsZero(from: Type, to: Type): ScalarOverload {
+  return {
+    args: [from, to],
+    returns: to,
+    acceptsNulls: true,
+    emit: (g, [value]) =>
+      unlessNull(g, to, [value], ([float]) =>
+        floatToInteger(g, floatValue(from, js`${asFloat(float).code} || 0`), from, to),
+      ),
+  }
 }
+
+/** Presto takes NaN as 0, except from a double to a bigint. The second argument is a NULL that names the target. */
+export const PRESTO_NUMBER_CASTS = hidden(
+  'presto cast',
+  ...[TINYINT, SMALLINT, INTEGER].flatMap((to) => [nanAsZero(REAL, to), nanAsZero(DOUBLE, to)]),
+  nanAsZero(REAL, BIGINT),
+)
 
 /** It is the float's text that is rounded, so 1.005e0 becomes 1.01 although the double lies below 1.005. */
 function decimalOfFloat(value: number, from: Type, to: DecimalType): Exact {

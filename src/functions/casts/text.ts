@@ -97,15 +97,17 @@ export function castToText(format: (from: Type, value: SqlValue, to: Type) => st
 export const plainText = (type: Type, value: SqlValue): string => formatValue(type, value).replace(/^\+/, '')
 
 /** Fewer than it takes to tell all reals apart, but all that Trino writes. */
-function sevenDigits(real: number): number {
-  if (real === 0 || !Number.isFinite(real)) return real
-  const [mantissa, exponent] = formatScientific(real, 'real').split('E')
-  return Number(`${parseDecimal(mantissa, 8, 6)}e${Number(exponent) - 6}`)
+function sevenDigits(real: number): string {
+  const text = formatScientific(real, 'real')
+  if (real === 0 || !Number.isFinite(real)) return text
+  const [mantissa, exponent] = text.split('E')
+  const [rounded, carry] = formatScientific(Number(parseDecimal(mantissa, 8, 6)) / 1e6).split('E')
+  return `${rounded}E${Number(exponent) + Number(carry)}`
 }
 
 function trinoText(type: Type, value: SqlValue): string {
   if (type.kind === 'double') return formatScientific(value as number)
-  if (type.kind === 'real') return formatScientific(sevenDigits(value as number))
+  if (type.kind === 'real') return sevenDigits(value as number)
   return type.kind === 'date' ? plainText(type, value) : formatValue(type, value)
 }
 

@@ -10,7 +10,7 @@ const special = <Args extends unknown[]>(name: string) =>
 const erf = special<[x: number]>('erf')
 const inverseErf = special<[x: number]>('erfinv')
 const beta = special<[x: number, a: number, b: number, regularized?: true, upper?: boolean]>('betainc')
-const inverseBeta = special<[p: number, a: number, b: number]>('betaincinv')
+const inverseBeta = special<[p: number, a: number, b: number, upper?: boolean]>('betaincinv')
 const gamma = special<[x: number, a: number, regularized?: true, upper?: boolean]>('gammainc')
 const inverseGamma = special<[p: number, a: number]>('gammaincinv')
 
@@ -100,10 +100,8 @@ const DISTRIBUTIONS: Readonly<Record<string, Distribution>> = {
     parameters: { 'numerator df': POSITIVE, 'denominator df': POSITIVE },
     values: NOT_NEGATIVE,
     cdf: (m, n, x) => beta()((m * x) / (n + m * x), m / 2, n / 2),
-    inverse(m, n, p) {
-      const x = inverseBeta()(p, m / 2, n / 2)
-      return (n * x) / (m * (1 - x))
-    },
+    // The divisor is 1 less the dividend's x, but found apart, since that may be too near 1 to subtract.
+    inverse: (m, n, p) => (n * inverseBeta()(p, m / 2, n / 2)) / (m * inverseBeta()(p, n / 2, m / 2, true)),
   },
   gamma: {
     parameters: { shape: POSITIVE, scale: POSITIVE },

@@ -1,3 +1,4 @@
+import { PRESTO_NUMBER_CASTS } from '../casts/numbers.js'
 import type { Scalar } from '../declare.js'
 import { ARITHMETIC } from './arithmetic.js'
 import { MATH } from './basics.js'
@@ -17,4 +18,5 @@ export const MATH_FUNCTIONS: readonly Scalar[] = [
   ...STATISTICS,
   ...DISTRIBUTION_FUNCTIONS,
   ...POSTGRES_MATH,
+  PRESTO_NUMBER_CASTS,
 ]

@@ -56,11 +56,13 @@ function substringStart({ skip, skipBack }: Units): Skip {
 function substrings(type: Parameter, returns: Parameter | Derived, units: Units): ScalarOverload[] {
   const startOf = substringStart(units)
   const emit: Emit = (g, [value, position, length], site) => {
-    const { bytes, start, end } = emitPadded(g, value, site.args[0])
+    // Presto gives a char, and does not count the spaces at its end.
+    const keepsChar = site.returns.kind === 'char'
+    const { bytes, start, end } = keepsChar ? asBytes(value) : emitPadded(g, value, site.args[0])
     const from = g.constant(g.call(startOf, bytes, start, end, toNumber(g, position)))
     const to = length ? g.constant(g.call(units.skip, bytes, from, end, js`Math.max(0, ${toNumber(g, length)})`)) : end
     const part = bytesValue(site.returns, bytes, from, to)
-    return site.returns.kind === 'char' ? textToText(g, part, VARCHAR, site.returns) : part
+    return keepsChar ? textToText(g, part, VARCHAR, site.returns) : part
   }
   return [
     { args: [type, BIGINT], returns, emit },

@@ -19,7 +19,7 @@ describe('LikePattern', () => {
     fc.assert(fc.property(text, tokens, agrees), { seed: 1, numRuns: 20_000 })
   })
 
-  it('finds a literal longer than the largest shift', () => {
+  it('finds a long literal wherever it starts', () => {
     const needle = `b${'a'.repeat(300)}c`
     for (let before = 0; before < 600; before++) expect(like('d'.repeat(before) + needle, `%${needle}%`)).to.equal(true)
   })

@@ -1,11 +1,11 @@
 import { notSupported } from '../../errors/index.js'
 import { BOOLEAN, INTEGER, VARCHAR } from '../../types/index.js'
 import { textLength, truncateText } from '../../values/index.js'
-import { Regexp } from '../../values/regexp.js'
+import { Regexp, type Template } from '../../values/regexp.js'
 import { hidden, rememberLast, type ScalarOverload } from '../declare.js'
 import { checkArgument, invalidArgument } from '../numeric.js'
 import type { Parameter } from '../overloads.js'
-import { countMatches, expand, replaceMatches, type Template } from './regexps.js'
+import { countMatches, expand, replaceMatches } from './regexps.js'
 
 /** Postgres's functions of regular expressions that share a name with Presto's, but not a syntax or a meaning. */
 

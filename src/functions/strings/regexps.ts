@@ -1,19 +1,24 @@
 import { arrayOf, BIGINT, BOOLEAN, INTEGER, VARCHAR } from '../../types/index.js'
 import { textLength, truncateText, type Exact, type SqlValue } from '../../values/index.js'
-import { compileRegexp, type Regexp } from '../../values/regexp.js'
+import { compileRegexp, type Regexp, type Template } from '../../values/regexp.js'
 import { hidden, rememberLast, scalar, type ScalarOverload } from '../declare.js'
 import { checkArgument, invalidArgument } from '../numeric.js'
 import { ANY_VARCHAR, arrayPattern, lambdaPattern, type Parameter } from '../overloads.js'
-import { checkSize } from './kernels.js'
+import { checkSize, MAX_STRING_BYTES } from './kernels.js'
 import { varcharOf } from './signatures.js'
 
 type Search = (regexp: Regexp, text: string, ...rest: never[]) => SqlValue
 
 /** Overloads that take a string, a pattern, and each of `tails` after them. */
-function searching(returns: ScalarOverload['returns'], search: Search, tails: Parameter[][] = [[]]): ScalarOverload[] {
+function searching(
+  returns: ScalarOverload['returns'],
+  search: Search | { prepare(): Search },
+  tails: Parameter[][] = [[]],
+): ScalarOverload[] {
   const prepare = () => {
     const compile = rememberLast(compileRegexp)
-    return (text: string, pattern: string, a: never, b: never) => search(compile(pattern), text, a, b)
+    const run = 'prepare' in search ? search.prepare() : search
+    return (text: string, pattern: string, a: never, b: never) => run(compile(pattern), text, a, b)
   }
   return tails.map((tail) => ({
     args: [ANY_VARCHAR, VARCHAR, ...tail],
@@ -100,9 +105,6 @@ export function replaceMatches(
   return result + text.slice(start)
 }
 
-/** Text, and the numbers of the groups that go between it. */
-export type Template = readonly (string | number)[]
-
 export function expand(regexp: Regexp, template: Template, match: RegExpExecArray): string {
   let text = ''
   for (const part of template) text += typeof part === 'string' ? part : (regexp.group(match, part) ?? '')
@@ -111,8 +113,7 @@ export function expand(regexp: Regexp, template: Template, match: RegExpExecArra
 }
 
 /** `$1` and `${name}` are groups, and a backslash quotes. A number takes as many digits as still name a group. */
-function parseReplacement(replacement: string, regexp?: Regexp): Template {
-  const { groupCount, groupsByName } = regexp!
+function parseReplacement(replacement: string, { groupCount, groupsByName }: Regexp): Template {
   const illegal = (what: string) => invalidArgument(`Illegal replacement sequence: ${what}`)
   return [...replacement.matchAll(/\\([^])|\$(\d+)|\$\{([^}]*)\}|([^\\$]+)|[^]/g)].flatMap(
     ([, quoted, digits, name, plain]): Template => {
@@ -131,10 +132,25 @@ function parseReplacement(replacement: string, regexp?: Regexp): Template {
 }
 
 /** A replacement is only read once there is a match, so only then is a bad one an error. */
-const templateOf = rememberLast(parseReplacement)
+function replacer(regexp: Regexp, replacement = ''): (text: string) => string | null {
+  let template: Template | undefined
+  let native: ReturnType<Regexp['nativeReplacer']>
+  return (text) => {
+    if (!template) {
+      if (!regexp.test(text)) return text
+      template = parseReplacement(replacement, regexp)
+      native = regexp.nativeReplacer(template)
+    }
+    // The engine cannot be stopped at a size, so it only gets text whose result is sure to be within it.
+    if (native && text.length * text.length * (replacement.length + 1) <= MAX_STRING_BYTES) return native(text)
+    return replaceMatches(regexp, text, (match) => expand(regexp, template!, match))
+  }
+}
 
-const replace = (regexp: Regexp, text: string, replacement = '') =>
-  replaceMatches(regexp, text, (match) => expand(regexp, templateOf(replacement, regexp), match))
+function replacing(): Search {
+  const replacerOf = rememberLast(replacer)
+  return (regexp, text, replacement?: string) => replacerOf(regexp, replacement)(text)
+}
 
 const replaceBy = (regexp: Regexp, text: string, lambda: (groups: (string | null)[]) => string | null) =>
   replaceMatches(regexp, text, (match) => {
@@ -179,8 +195,8 @@ export const REGEXPS = [
   scalar(
     'regexp_replace',
     'Removes every match of a pattern, or replaces it: by text in which $1 is a group, or by a lambda of the groups.',
-    ...searching(ANY_VARCHAR, replace),
-    ...searching(REPLACED, replace, [[VARCHAR]]),
+    ...searching(ANY_VARCHAR, { prepare: replacing }),
+    ...searching(REPLACED, { prepare: replacing }, [[VARCHAR]]),
     ...searching(VARCHAR, replaceBy, [[lambdaPattern([arrayOf(VARCHAR)], VARCHAR)]]),
   ),
 ]

@@ -37,12 +37,12 @@ function preparePostgresFormat({ args: [, ...types] }: CallSite) {
 
 const MAGNITUDES = ['', 'K', 'M', 'B', 'T', 'Q']
 
-/** As in Trino, a double is first cut to a bigint. */
+/** As in Trino, a double is first cut to a bigint, and a negative number keeps two places. */
 function formatNumber(value: Exact): string {
   let scaled = Math.max(-(2 ** 63), Math.min(2 ** 63, Math.trunc(Number(value)))) || 0
   let magnitude = 0
   for (; Math.abs(scaled) >= 1000 && magnitude < MAGNITUDES.length - 1; magnitude++) scaled /= 1000
-  const places = Math.abs(scaled) < 10 ? 2 : Math.abs(scaled) < 100 ? 1 : 0
+  const places = scaled < 10 ? 2 : scaled < 100 ? 1 : 0
   return Number(scaled.toFixed(places)) + MAGNITUDES[magnitude]
 }
 
