@@ -73,8 +73,9 @@ export function formatDaySecondInterval(millis: Exact): string {
 
 const DATE_TEXT = /^([+-]?\d{1,9})-(\d\d?)-(\d\d?)$/
 const CLOCK = String.raw`(\d\d?):(\d\d?)(?::(\d\d?)(?:\.(\d+))?)?`
-const TIMESTAMP_TEXT = new RegExp(String.raw`^([+-]?\d{4,9})-(\d\d?)-(\d\d?)(?: ${CLOCK})?\s*([A-Za-z+-].*)?$`)
-const TIME_TEXT = new RegExp(String.raw`^${CLOCK}\s*([A-Za-z+-].*)?$`)
+const ZONE = String.raw`\s*([A-Za-z+-].*)?`
+const TIMESTAMP_TEXT = new RegExp(String.raw`^([+-]?\d{4,9})-(\d\d?)-(\d\d?)(?: (?:${CLOCK})?${ZONE})?$`)
+const TIME_TEXT = new RegExp(String.raw`^${CLOCK}${ZONE}$`)
 
 function daysOfMatch(match: RegExpExecArray | null): number | undefined {
   if (!match) return undefined

@@ -70,6 +70,12 @@ export class TimeZone {
     const after = this.offsetAt(local + MILLIS_PER_DAY)
     return local - (this.offsetAt(local - after) === after ? after : before)
   }
+
+  /** Of a time that the clocks show twice, the one with the same offset as another instant. */
+  toInstantNear(local: number, other: number): number {
+    const offset = this.offsetAt(other)
+    return this.offsetAt(local - offset) === offset ? local - offset : this.toInstant(local)
+  }
 }
 
 /** `+05:30`. Seconds, which only local mean times have, are left out. */

@@ -1,45 +1,31 @@
-import { box, js, unbox, type Code, type Emitter } from '../../codegen/index.js'
+import { js, type Code, type Emitter } from '../../codegen/index.js'
 import { DATE, isZoned, VARCHAR, type Type } from '../../types/index.js'
-import {
-  fixedZoneAt,
-  formatPrestoZonedTime,
-  localTicks,
-  parseZonedTimestamp,
-  parseValue,
-  unparsable,
-  zoneNamed,
-  type Exact,
-  type SqlValue,
-  type TimeZone,
-} from '../../values/index.js'
+import { fixedZoneAt, type TimeZone } from '../../values/index.js'
 import type { Cast, CastFinder } from '../casts/index.js'
-import { castToText } from '../casts/text.js'
 import { scalar, type ScalarOverload } from '../declare.js'
 import { ANY_TIMESTAMP } from '../overloads.js'
 import {
   emitLocal,
+  emitNow,
   inZone,
+  isTemporal,
   isTimeOfDay,
   join,
-  precisionOf,
   sessionZone,
   split,
   timeOfDay,
   type Moment,
 } from './moment.js'
 import { ANY_ZONED_TIMESTAMP } from './parameters.js'
+import { legacyTextCasts, textCasts } from './text-casts.js'
 
-/** Casts among dates, times and timestamps, and from text to them. */
-
-const isTemporal = (type: Type) => type.kind === 'date' || type.kind.startsWith('time')
+/** Casts among dates, times and timestamps. */
 
 /** A date has no time, and a time no date. */
 const converts = (from: Type, to: Type) =>
   isTemporal(from) &&
   isTemporal(to) &&
   !([from, to].some(isTimeOfDay) && [from, to].some(({ kind }) => kind === 'date'))
-
-export const emitNow = (g: Emitter): Code<number> => g.bind(Date.now())
 
 function startOfDay(instant: number, zone: TimeZone): number {
   const local = zone.toLocal(instant)
@@ -80,33 +66,14 @@ const legacyConversion: Conversion = (g, moment, from, to) => {
   return { millis: js`${instant.millis} + ${offset}`, picos }
 }
 
-function castFromText(parse: (type: Type, text: string, timeZone: string) => SqlValue): Cast {
-  return (g, value, _, to) => unbox(g, to, g.call(parse, g.bind(to), box(g, value) as Code<string>, g.bind(g.timeZone)))
-}
-
 const standardCast = castBy(standardConversion)
-const textCast = castFromText(parseValue)
 
-export const datetimeCasts: CastFinder = (from, to) => {
-  if (from.kind === 'varchar' && isTemporal(to)) return textCast
-  return converts(from, to) ? standardCast : undefined
-}
-
-/** Text that names a zone is an instant, even where the type has none. */
-function legacyTimestamp(type: Type, text: string, timeZone: string): Exact {
-  const [precision, zone] = [precisionOf(type), zoneNamed(timeZone)]
-  const value = parseZonedTimestamp(text, precision, zone, 'drop')
-  if (value === undefined) throw unparsable(type, text)
-  return isZoned(type) ? value : localTicks(value, precision, zone)
-}
-
-const zonedTimeText = (type: Type, value: SqlValue) => formatPrestoZonedTime(value as Exact, precisionOf(type))
+export const datetimeCasts: CastFinder = (from, to) => (converts(from, to) ? standardCast : textCasts(from, to))
 
 /** Only those in which Presto differs from Trino. */
 export const legacyDatetimeCasts: CastFinder = (from, to) => {
-  if (from.kind === 'varchar' && to.kind.startsWith('timestamp')) return castFromText(legacyTimestamp)
-  if (from.kind === 'time with time zone' && to.kind === 'varchar') return castToText(zonedTimeText)
-  if (!converts(from, to) || from.kind === to.kind || to.kind === 'date') return undefined
+  if (!converts(from, to)) return legacyTextCasts(from, to)
+  if (from.kind === to.kind || to.kind === 'date') return undefined
   return isZoned(from) || isTimeOfDay(from) || to.kind === 'time with time zone' ? castBy(legacyConversion) : undefined
 }
 

@@ -36,6 +36,8 @@ export const PICOS_PER_MILLI = 1e9
 
 export const precisionOf = (type: Type): number => (type as TimestampType).precision
 
+export const isTemporal = (type: Type): boolean => type.kind === 'date' || type.kind.startsWith('time')
+
 export const isTimeOfDay = (type: Type): boolean => type.kind === 'time' || type.kind === 'time with time zone'
 
 const scalesOf = (type: Type) => ({
@@ -44,6 +46,8 @@ const scalesOf = (type: Type) => ({
 })
 
 export const sessionZone = (g: Emitter): Code<TimeZone> => g.bind(zoneNamed(g.timeZone))
+
+export const emitNow = (g: Emitter): Code<number> => g.bind(Date.now())
 
 /** What the clocks of its zone show. */
 export const emitLocal = (g: Emitter, { millis, zone }: Moment): Code<number> =>

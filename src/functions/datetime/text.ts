@@ -8,6 +8,7 @@ import {
   UTC,
   zoned,
   zoneNamed,
+  type ByteBuffer,
   type Exact,
   type TimeZone,
 } from '../../values/index.js'
@@ -34,11 +35,17 @@ import { ANY_ZONED_TIMESTAMP, TRUE_TIMESTAMP } from './parameters.js'
 
 type Language = (pattern: string) => Layout
 
-function emitPrinted(g: Emitter, type: Type, printer: Code<Printer>, { millis, picos, zone }: Moment): Value {
-  return buildBytes(g, type, (out) =>
-    g.run(js`${printer}.print(${out}, ${millis}, ${picos ?? 0}, ${zone ?? g.bind(UTC)})`),
-  )
+export function emitPrint(
+  g: Emitter,
+  printer: Code<Printer>,
+  out: Code<ByteBuffer>,
+  { millis, picos, zone }: Moment,
+): Code {
+  return js`${printer}.print(${out}, ${millis}, ${picos ?? 0}, ${zone ?? g.bind(UTC)})`
 }
+
+const emitPrinted = (g: Emitter, type: Type, printer: Code<Printer>, moment: Moment): Value =>
+  buildBytes(g, type, (out) => g.run(emitPrint(g, printer, out, moment)))
 
 /** Patterns know only milliseconds. */
 const formatting = (type: Parameter, language: Language, { split } = STANDARD): ScalarOverload => ({

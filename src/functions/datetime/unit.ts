@@ -13,11 +13,6 @@ import { isTimeOfDay, timeOfDay } from './moment.js'
 
 const dayOf = (millis: number) => Math.floor(millis / MILLIS_PER_DAY)
 
-/** Where the clocks show a time twice, arithmetic stays on the side from which it started. */
-function instantNear(local: number, offset: number, zone: TimeZone): number {
-  return zone.offsetAt(local - offset) === offset ? local - offset : zone.toInstant(local)
-}
-
 /** A unit of time, over milliseconds. In a zone, a day or more follows its clocks, and less is time that has passed. */
 export abstract class Unit {
   abstract readonly isWholeDays: boolean
@@ -29,13 +24,12 @@ export abstract class Unit {
   truncateInZone(instant: number, zone: TimeZone): number {
     const offset = zone.offsetAt(instant)
     const local = this.truncate(instant + offset)
-    return this.isWholeDays ? instantNear(local, offset, zone) : local - offset
+    return this.isWholeDays ? zone.toInstantNear(local, instant) : local - offset
   }
 
   addInZone(instant: number, count: number, zone: TimeZone): number {
     if (!this.isWholeDays) return this.add(instant, count)
-    const offset = zone.offsetAt(instant)
-    return instantNear(this.add(instant + offset, count), offset, zone)
+    return zone.toInstantNear(this.add(zone.toLocal(instant), count), instant)
   }
 
   betweenInZone(from: number, to: number, zone: TimeZone): number {

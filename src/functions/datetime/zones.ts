@@ -16,8 +16,7 @@ import {
 import { hidden, scalar, type CallSite, type ScalarOverload } from '../declare.js'
 import { floatResult, invalidArgument, outOfRange, scaleOf, toNumber } from '../numeric.js'
 import { ANY_DECIMAL, ANY_TIMESTAMP, derived } from '../overloads.js'
-import { emitNow } from './casts.js'
-import { emitCompiled, inZone, join, LEGACY, precisionOf, sessionZone, split, STANDARD } from './moment.js'
+import { emitCompiled, emitNow, join, LEGACY, precisionOf, sessionZone, split, STANDARD } from './moment.js'
 import { ANY_ZONED_TIME, ANY_ZONED_TIMESTAMP } from './parameters.js'
 
 /** Moving between zones, and between instants and Unix time. */
@@ -88,8 +87,12 @@ export const ZONE_FUNCTIONS = [
   scalar('with_timezone', 'The instant at which the clocks of a time zone show a timestamp.', {
     args: [ANY_TIMESTAMP, VARCHAR],
     returns: derived(ANY_ZONED_TIMESTAMP.text, ([type]) => zonedTimestamp(precisionOf(type))),
-    emit: (g, args, site) =>
-      join(g, site.returns, inZone(g, split(g, args[0], site.args[0]), byName(validZone)(g, args, site))),
+    emit(g, args, site) {
+      const { millis, picos } = split(g, args[0], site.args[0])
+      const zone = byName(validZone)(g, args, site)
+      // Unlike a cast, Trino's function takes the second of two like times east of Greenwich.
+      return join(g, site.returns, { millis: js`${zone}.toInstantNear(${millis}, ${millis})`, picos, zone })
+    },
   }),
   scalar(
     'from_unixtime',

@@ -1,3 +1,4 @@
+import { isZoned, type Type } from '../../../types/index.js'
 import { MILLIS_PER_DAY, MILLIS_PER_HOUR, MILLIS_PER_MINUTE, yearOf } from '../../../values/index.js'
 import { invalidArgument } from '../../numeric.js'
 import {
@@ -147,10 +148,17 @@ export const ISO_OFFSET: Part = { kind: 'offset', separator: ':', printsZ: true 
 
 export const ISO_DATE: Layout = [YEAR, DASH, MONTH, DASH, DAY]
 
-export const isoTimestamp = (precision: number): Layout => [
-  ...[...ISO_DATE, literal('T'), HOUR, COLON, MINUTE, COLON, SECOND],
+export const isoTimestamp = (precision: number, separator = 'T'): Layout => [
+  ...[...ISO_DATE, literal(separator), HOUR, COLON, MINUTE, COLON, SECOND],
   ...(precision > 0 ? [literal('.'), fraction(precision)] : []),
 ]
+
+/** What a cast to varchar makes of a date or a timestamp. */
+export function castLayout(type: Type): Layout {
+  if (!('precision' in type)) return ISO_DATE
+  const local = isoTimestamp(type.precision, ' ')
+  return isZoned(type) ? [...local, literal(' '), { kind: 'zoneId' }] : local
+}
 
 /** A year, and as much as there is of a week and its day, a day of the year, or a month and its day. */
 export const ANY_ISO_DATE: Layout = [
