@@ -1,18 +1,26 @@
 import * as c from '../../codegen/index.js'
 import { js, type BytesValue, type Code, type Emitter, type Value } from '../../codegen/index.js'
-import { childTypes, VARBINARY, type Type } from '../../types/index.js'
+import { childTypes, isZoned, physicalOf, VARBINARY, type Type } from '../../types/index.js'
 import * as values from '../../values/index.js'
 import { PRESENT, ValueReader, type ByteBuffer, type SqlValue } from '../../values/index.js'
-import { setDouble } from '../sketches/little-endian.js'
+import { doubleAt, setDouble } from '../sketches/little-endian.js'
 import { buffered } from './buffers.js'
 import type { Accumulator, AggregateSite, StateBuffer } from './declare.js'
-import { appendEntries, closePart, mergeEntries, settle, valueStart, type Compaction } from './entries.js'
+import {
+  appendEntries,
+  closePart,
+  entryEnd,
+  keyStart,
+  mergeEntries,
+  settle,
+  valueStart,
+  type Compaction,
+} from './entries.js'
 
 /** Between rows and the entries of `entries.ts`. */
 
 export interface Entry {
   readonly order?: BytesValue
-  /** Not stored in a form that can be read back, so repeat it among the `values` if the result needs it. */
   readonly key?: Value
   /** Doubles that come first in the value, where `combine` can change them. */
   readonly tallies?: readonly Code<number>[]
@@ -52,20 +60,30 @@ export function collector(name: string, { acceptsNulls, compaction, add }: Colle
 export const callOrder = (site: AggregateSite): BytesValue | undefined =>
   site.isOrdered ? site.sortKey?.() : undefined
 
+/** Whether values that are not distinct are the same in every way. Other keys are held twice: to compare, and to read. */
+const isOwnKey = (type: Type): boolean =>
+  physicalOf(type) !== 'float' && !isZoned(type) && type.kind !== 'map' && childTypes(type).every(isOwnKey)
+
 function encode(g: Emitter, { order, key, tallies = [], values = [], raw }: Entry): BytesValue {
   return c.buildBytes(g, VARBINARY, (out) => {
     const appendRaw = ({ bytes, start, end }: BytesValue) => g.run(js`${out}.append(${bytes}, ${start}, ${end})`)
-    const part = (fill: () => void) => {
+    const part = (fill?: () => void) => {
       const start = g.constant(js`${out}.length`)
       g.run(js`${out}.appendByte(0)`)
+      if (!fill) return
       fill()
       g.run(g.call(closePart, out, start))
     }
-    part(() => order && appendRaw(order))
-    part(() => key && appendRaw(c.sortKey(g, [{ value: key, descending: false, nullsFirst: false }])))
+    const appendKey = (value: Value) =>
+      isOwnKey(value.type)
+        ? emitValue(g, out, value)
+        : appendRaw(c.sortKey(g, [{ value, descending: false, nullsFirst: false }]))
+    part(order && (() => appendRaw(order)))
+    part(key && (() => appendKey(key)))
     part(() => {
       for (const tally of tallies) g.run(g.call(appendDouble, out, tally))
       for (const value of values) emitValue(g, out, value)
+      if (key && !isOwnKey(key.type)) emitValue(g, out, key)
       if (raw) appendRaw(raw)
     })
   })
@@ -91,22 +109,39 @@ function emitValue(g: Emitter, out: Code<ByteBuffer>, given: Value): void {
   g.when(c.not(given.isNull), () => g.run(append()))
 }
 
-/** Reads one of an entry's `values`. */
-export const readNullable = (reader: ValueReader, type: Type): SqlValue =>
-  reader.bytes[reader.at++] === PRESENT ? reader.read(type) : null
+/** Reads an entry's `tallies`, then its `values`, then its `key`. */
+export class EntryReader extends ValueReader {
+  #entry = 0
 
-/** What `read` makes of the value of each entry, in order. */
+  moveTo(entry: number): this {
+    this.#entry = entry
+    this.at = valueStart(this.bytes, entry)
+    return this
+  }
+
+  tally(): number {
+    return doubleAt(this.bytes, (this.at += 8) - 8)
+  }
+
+  value(type: Type): SqlValue {
+    return this.bytes[this.at++] === PRESENT ? this.read(type) : null
+  }
+
+  key(type: Type): SqlValue {
+    if (this.at === entryEnd(this.bytes, this.#entry)) this.at = keyStart(this.bytes, this.#entry)
+    return this.value(type)
+  }
+}
+
+/** What `read` makes of each entry, in order. */
 export function readEntries<T>(
   state: Uint8Array,
   compaction: Compaction | undefined,
-  read: (reader: ValueReader) => T,
+  read: (reader: EntryReader) => T,
 ): T[] {
   const { bytes, entries } = settle(state, compaction)
-  const reader = new ValueReader(bytes, 0)
-  return entries.map((entry) => {
-    reader.at = valueStart(bytes, entry)
-    return read(reader)
-  })
+  const reader = new EntryReader(bytes, 0)
+  return entries.map((entry) => read(reader.moveTo(entry)))
 }
 
 /** Emits `visit` for each element of an array, or each key and value of a map, that is not NULL itself. */

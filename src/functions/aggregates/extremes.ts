@@ -5,7 +5,7 @@ import { invalidArgument, toNumber } from '../numeric.js'
 import { arrayPattern, ORDERABLE, V } from '../overloads.js'
 import { replaces, whenPresent } from './accumulators.js'
 import { fromBuffer } from './buffers.js'
-import { collector, readEntries, readNullable } from './collector.js'
+import { collector, readEntries } from './collector.js'
 import { aggregate, hiddenAggregate, theState, type Accumulator, type AggregateOverload, type Cell } from './declare.js'
 import { isPastCutoff, limitOf, open, type Compaction } from './entries.js'
 
@@ -51,7 +51,7 @@ const FIRST_FEW: Compaction = { trim: (entries, limit) => entries.slice(0, limit
 
 const asFirstFew = fromBuffer(({ returns }) => (state) => {
   const { element } = returns as ArrayType
-  return readEntries(state, FIRST_FEW, (reader) => readNullable(reader, element)).slice(0, limitOf(state))
+  return readEntries(state, FIRST_FEW, (reader) => reader.value(element)).slice(0, limitOf(state))
 })
 
 /** The value is the first argument, and the key and the count are the last two. */

@@ -1,12 +1,11 @@
 import { js } from '../../codegen/index.js'
 import { BIGINT, VARCHAR, isInteger, type MapType } from '../../types/index.js'
-import { ValueReader } from '../../values/index.js'
 import { invalidArgument, toNumber } from '../numeric.js'
 import { COMPARABLE, family, type Pattern } from '../overloads.js'
 import { doubleAt, setDouble } from '../sketches/little-endian.js'
 import { firstOf } from './accumulators.js'
 import { fromBuffer } from './buffers.js'
-import { collector, readNullable } from './collector.js'
+import { collector, EntryReader } from './collector.js'
 import { aggregate, hiddenAggregate, type AggregateOverload } from './declare.js'
 import { limitOf, open, settle, valueStart, type Compaction } from './entries.js'
 import { addDouble, countsOf } from './maps.js'
@@ -15,7 +14,7 @@ import { addDouble, countsOf } from './maps.js'
  * The summary of Misra and Gries. Each value has a standing, which is its count less what every value lost whenever
  * some were dropped, so that one which turns frequent late can still get in. Its count since it got in is what is reported.
  */
-const [COUNT, STANDING, VALUE] = [0, 8, 16]
+const [COUNT, STANDING] = [0, 8]
 
 function inDescendingOrder(bytes: Uint8Array, entries: readonly number[], tally: number): number[] {
   return entries
@@ -26,9 +25,9 @@ function inDescendingOrder(bytes: Uint8Array, entries: readonly number[], tally:
 
 const SUMMARY: Compaction = {
   distinct: true,
-  combine(bytes, into, from) {
-    addDouble(bytes, into + COUNT, from + COUNT)
-    addDouble(bytes, into + STANDING, from + STANDING)
+  combine(kept, into, later, from) {
+    addDouble(kept, into + COUNT, later, from + COUNT)
+    addDouble(kept, into + STANDING, later, from + STANDING)
   },
   trim(entries, capacity, bytes) {
     const ranked = inDescendingOrder(bytes, entries, STANDING)
@@ -52,16 +51,17 @@ const FREQUENT_VALUES = collector('frequent values', {
   compaction: SUMMARY,
   add([buckets, key, capacity], { g, state, append }) {
     g.run(g.call(open, state, g.call(checkCapacity, toNumber(g, buckets), toNumber(g, capacity))))
-    append({ key, tallies: [js`1`, js`1`], values: [key] })
+    append({ key, tallies: [js`1`, js`1`] })
   },
 })
 
 const asMostFrequent = fromBuffer(({ returns }) => (state, buckets: number | bigint) => {
   const { bytes, entries } = settle(state, SUMMARY)
   const most = inDescendingOrder(bytes, entries, COUNT).slice(0, Math.min(Number(buckets), limitOf(state)))
+  const reader = new EntryReader(bytes, 0)
   return most.map((entry) => {
-    const at = valueStart(bytes, entry)
-    return [readNullable(new ValueReader(bytes, at + VALUE), (returns as MapType).key), doubleAt(bytes, at + COUNT)]
+    const [count] = [reader.moveTo(entry).tally(), reader.tally()]
+    return [reader.key((returns as MapType).key), count]
   })
 })
 

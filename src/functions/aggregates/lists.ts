@@ -5,7 +5,7 @@ import { ByteBuffer, decodeText, encodeText } from '../../values/index.js'
 import { arrayPattern, COMPARABLE, T } from '../overloads.js'
 import { firstOf } from './accumulators.js'
 import { fromBuffer } from './buffers.js'
-import { callOrder, collector, forEachItem, readEntries, readNullable } from './collector.js'
+import { callOrder, collector, forEachItem, readEntries } from './collector.js'
 import { aggregate } from './declare.js'
 import { entryEnd, open, settle, valueStart, type Compaction } from './entries.js'
 
@@ -19,7 +19,7 @@ const VALUES = collector('values', {
 const DISTINCT_VALUES = collector('distinct values', {
   acceptsNulls: true,
   compaction: DISTINCT,
-  add: ([value], { site, append }) => append({ order: callOrder(site), key: value, values: [value] }),
+  add: ([value], { site, append }) => append({ order: callOrder(site), key: value }),
 })
 
 const DISTINCT_ELEMENTS = collector('distinct elements', {
@@ -29,17 +29,21 @@ const DISTINCT_ELEMENTS = collector('distinct elements', {
     // The union of nothing but NULLs is empty, not NULL.
     g.run(g.call(open, state, c.ZERO))
     const order = callOrder(site)
-    g.when(c.not(array.isNull), () =>
-      forEachItem(g, c.notNull(array), ([element]) => append({ order, key: element, values: [element] })),
-    )
+    g.when(c.not(array.isNull), () => forEachItem(g, c.notNull(array), ([element]) => append({ order, key: element })))
   },
 })
 
-const asArray = (compaction?: Compaction) =>
-  fromBuffer(({ returns }) => {
-    const { element } = returns as ArrayType
-    return (state) => readEntries(state, compaction, (reader) => readNullable(reader, element))
-  })
+const asArray = fromBuffer(
+  ({ returns }) =>
+    (state) =>
+      readEntries(state, undefined, (reader) => reader.value((returns as ArrayType).element)),
+)
+
+const asSet = fromBuffer(
+  ({ returns }) =>
+    (state) =>
+      readEntries(state, DISTINCT, (reader) => reader.key((returns as ArrayType).element)),
+)
 
 const TEXTS = collector('texts', {
   add: ([text], { site, append }) => append({ order: callOrder(site), raw: c.asBytes(text) }),
@@ -75,19 +79,19 @@ export const LIST_AGGREGATES = [
     args: [T],
     returns: arrayPattern(T),
     accumulators: [VALUES],
-    finish: asArray(),
+    finish: asArray,
   }),
   aggregate('set_agg', 'Array of the distinct values, NULL included.', {
     args: [COMPARABLE],
     returns: arrayPattern(COMPARABLE),
     accumulators: [DISTINCT_VALUES],
-    finish: asArray(DISTINCT),
+    finish: asSet,
   }),
   aggregate('set_union', 'Array of the distinct elements of the arrays.', {
     args: [arrayPattern(COMPARABLE)],
     returns: arrayPattern(COMPARABLE),
     accumulators: [DISTINCT_ELEMENTS],
-    finish: asArray(DISTINCT),
+    finish: asSet,
   }),
   aggregate('listagg', 'The values joined by a separator.', {
     args: [VARCHAR, VARCHAR, BOOLEAN, VARCHAR, BOOLEAN],

@@ -1,37 +1,42 @@
 import * as c from '../../codegen/index.js'
 import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
 import { BIGINT, isInteger, mapOf, physicalOf, type ArrayType, type MapType, type Type } from '../../types/index.js'
-import { fromLimbs, LIMB, ValueReader, type SqlValue } from '../../values/index.js'
+import { fromLimbs, LIMB, type SqlValue } from '../../values/index.js'
 import { checked } from '../numeric.js'
 import { arrayPattern, COMPARABLE, mapPattern, V, variable, type Derived, type Pattern } from '../overloads.js'
 import { doubleAt, setDouble } from '../sketches/little-endian.js'
 import { fromBuffer } from './buffers.js'
-import { callOrder, collector, forEachItem, readEntries, readNullable } from './collector.js'
+import { callOrder, collector, EntryReader, forEachItem, readEntries } from './collector.js'
 import { aggregate, hiddenAggregate, type AggregateOverload } from './declare.js'
-import { numberKeys, open, settle, valueStart, type Compaction } from './entries.js'
+import { numberKeys, open, settle, type Compaction } from './entries.js'
 
 const FIRST_OF_EACH_KEY: Compaction = { distinct: true }
 
-const FIRST_PAIRS = collector('first pairs', {
-  acceptsNulls: true,
-  compaction: FIRST_OF_EACH_KEY,
-  add: ([key, value], { g, site, append }) =>
-    g.when(c.not(key.isNull), () => append({ order: callOrder(site), key, values: [key, value] })),
-})
+/** Rows whose key is NULL are left out. */
+const pairs = (name: string, compaction?: Compaction) =>
+  collector(name, {
+    acceptsNulls: true,
+    compaction,
+    add: ([key, value], { g, site, append }) =>
+      g.when(c.not(key.isNull), () => append({ order: callOrder(site), key, values: [value] })),
+  })
 
 const UNITED_PAIRS = collector('united pairs', {
   compaction: FIRST_OF_EACH_KEY,
   add([map], { g, state, site, append }) {
     g.run(g.call(open, state, c.ZERO))
     const order = callOrder(site)
-    forEachItem(g, map, ([key, value]) => append({ order, key, values: [key, value] }))
+    forEachItem(g, map, ([key, value]) => append({ order, key, values: [value] }))
   },
 })
 
 const asMap = (ofNoPairs: SqlValue) =>
   fromBuffer(({ returns }) => {
     const { key, value } = returns as MapType
-    const readPair = (reader: ValueReader) => [readNullable(reader, key), readNullable(reader, value)]
+    const readPair = (reader: EntryReader) => {
+      const item = reader.value(value)
+      return [reader.key(key), item]
+    }
     return (state) => {
       const map = readEntries(state, FIRST_OF_EACH_KEY, readPair)
       return map.length > 0 ? map : ofNoPairs
@@ -41,78 +46,64 @@ const asMap = (ofNoPairs: SqlValue) =>
 const asMultimap = fromBuffer(({ returns }) => (state) => {
   const { key: keyType, value: lists } = returns as MapType
   const { bytes, entries } = settle(state)
-  const reader = new ValueReader(bytes, 0)
+  const reader = new EntryReader(bytes, 0)
   const map: [SqlValue, SqlValue[]][] = []
   numberKeys(bytes, entries, (entry, key) => {
-    reader.at = valueStart(bytes, entry)
-    const value = readNullable(reader, (lists as ArrayType).element)
-    map[key] ??= [readNullable(reader, keyType), []]
+    const value = reader.moveTo(entry).value((lists as ArrayType).element)
+    map[key] ??= [reader.key(keyType), []]
     map[key][1].push(value)
   })
   return map
 })
 
-/** The value comes first, so that a key is read only once. */
-const ALL_PAIRS = collector('all pairs', {
-  acceptsNulls: true,
-  add: ([key, value], { g, site, append }) =>
-    g.when(c.not(key.isNull), () => append({ order: callOrder(site), key, values: [value, key] })),
-})
-
 /** How the numbers of one key are summed, in the doubles at the start of its entry's value. */
 interface Tally extends Compaction {
-  readonly size: number
   of(g: Emitter, value: Value): Code<number>[]
-  read(bytes: Uint8Array, at: number, type: Type): SqlValue
+  read(reader: EntryReader, type: Type): SqlValue
 }
 
-export function addDouble(bytes: Uint8Array, into: number, from: number): void {
-  setDouble(bytes, into, doubleAt(bytes, into) + doubleAt(bytes, from))
+export function addDouble(kept: Uint8Array, into: number, later: Uint8Array, from: number): void {
+  setDouble(kept, into, doubleAt(kept, into) + doubleAt(later, from))
 }
 
 const FLOATS: Tally = {
   distinct: true,
-  size: 8,
   of: (_, value) => [c.asFloat(value).code],
   combine: addDouble,
-  read: (bytes, at, type) => (type.kind === 'real' ? Math.fround(doubleAt(bytes, at)) : doubleAt(bytes, at)),
+  read: (reader, type) => (type.kind === 'real' ? Math.fround(reader.tally()) : reader.tally()),
 }
-
-const COUNTS: Tally = { ...FLOATS, of: () => [js`1`] }
 
 /** The low 32 bits, unsigned, and the rest. */
 const INTEGERS: Tally = {
   distinct: true,
-  size: 16,
   of(_, value) {
     const [low, high] = c.exact.limbsOf(c.asExact(value))
     return [js`${low} >>> 0`, high]
   },
-  combine(bytes, into, from) {
-    const low = doubleAt(bytes, into) + doubleAt(bytes, from)
-    setDouble(bytes, into, low >>> 0)
-    setDouble(bytes, into + 8, doubleAt(bytes, into + 8) + doubleAt(bytes, from + 8) + Math.floor(low / LIMB))
+  combine(kept, into, later, from) {
+    const low = doubleAt(kept, into) + doubleAt(later, from)
+    setDouble(kept, into, low >>> 0)
+    setDouble(kept, into + 8, doubleAt(kept, into + 8) + doubleAt(later, from + 8) + Math.floor(low / LIMB))
   },
-  read(bytes, at, type) {
-    const high = doubleAt(bytes, at + 8)
-    return checked(fromLimbs(doubleAt(bytes, at) | 0, high | 0, Math.floor(high / LIMB) | 0, high < 0 ? -1 : 0), type)
+  read(reader, type) {
+    const [low, high] = [reader.tally(), reader.tally()]
+    return checked(fromLimbs(low | 0, high | 0, Math.floor(high / LIMB) | 0, high < 0 ? -1 : 0), type)
   },
 }
 
 const asTotals = (tally: Tally) =>
   fromBuffer(({ returns }) => {
     const { key, value } = returns as MapType
-    const readTotal = (reader: ValueReader) => {
-      const total = tally.read(reader.bytes, reader.at, value)
-      reader.at += tally.size
-      return [readNullable(reader, key), total]
+    const readTotal = (reader: EntryReader) => {
+      const total = tally.read(reader, value)
+      return [reader.key(key), total]
     }
     return (state) => readEntries(state, tally, readTotal)
   })
 
 const COUNTED_VALUES = collector('counted values', {
-  compaction: COUNTS,
-  add: ([key], { g, append }) => append({ key, tallies: COUNTS.of(g, key), values: [key] }),
+  compaction: FLOATS,
+  add: ([key], { g, append }) => append({ key, tallies: [js`1`] }),
 })
 
 function unionOfSums(text: string, takes: (type: Type) => boolean, tally: Tally): AggregateOverload {
@@ -126,7 +117,7 @@ function unionOfSums(text: string, takes: (type: Type) => boolean, tally: Tally)
       g.run(g.call(open, state, c.ZERO))
       forEachItem(g, map, ([key, value]) => {
         const tallies = tally.of(g, value).map((part) => js`${value.isNull ?? c.FALSE} ? 0 : ${part}`)
-        append({ key, tallies, values: [key] })
+        append({ key, tallies })
       })
     },
   })
@@ -151,13 +142,13 @@ export const MAP_AGGREGATES = [
   aggregate('map_agg', 'Map of each key to its first value.', {
     args: [COMPARABLE, V],
     returns: ANY_MAP,
-    accumulators: [FIRST_PAIRS],
+    accumulators: [pairs('first pairs', FIRST_OF_EACH_KEY)],
     finish: asMap(null),
   }),
   aggregate('multimap_agg', 'Map of each key to all its values.', {
     args: [COMPARABLE, V],
     returns: mapPattern(COMPARABLE, arrayPattern(V)),
-    accumulators: [ALL_PAIRS],
+    accumulators: [pairs('all pairs')],
     finish: asMultimap,
   }),
   aggregate('map_union', 'Union of the maps, with the first value of each key.', union(null)),
@@ -172,6 +163,6 @@ export const MAP_AGGREGATES = [
     args: [COMPARABLE],
     returns: countsOf(COMPARABLE),
     accumulators: [COUNTED_VALUES],
-    finish: asTotals(COUNTS),
+    finish: asTotals(FLOATS),
   }),
 ]

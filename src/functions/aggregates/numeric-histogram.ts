@@ -9,13 +9,13 @@ import { addPoint, joinEqual, mergePoints, pointsOf, sizeOf, type Points, type S
 /** Knows which of some changing costs is the least, and of equal ones the first. */
 class Tournament {
   readonly #leaves: number
-  readonly #costs: number[]
-  readonly #winners: number[]
+  readonly #costs: number[] = []
+  readonly #winners: number[] = []
 
   constructor(costs: readonly number[]) {
-    const leaves = (this.#leaves = 2 ** (32 - Math.clz32(costs.length)))
-    this.#costs = Array.from({ length: leaves }, (_, i) => costs[i] ?? Infinity)
-    this.#winners = Array.from({ length: 2 * leaves }, (_, node) => node - leaves)
+    const leaves = (this.#leaves = 1 << (32 - Math.clz32(costs.length)))
+    for (let i = 0; i < leaves; i++) this.#costs.push(i < costs.length ? costs[i] : Infinity)
+    for (let node = 0; node < 2 * leaves; node++) this.#winners.push(node - leaves)
     for (let node = leaves - 1; node > 0; node--) this.#play(node)
   }
 
@@ -44,7 +44,8 @@ function intoBuckets(points: Points, buckets: number): Points {
   const costOf = (left: number) => {
     const right = next[left]
     if (right === count) return Infinity
-    const [weight, gap] = [weights[left] + weights[right], values[left] - values[right]]
+    const weight = weights[left] + weights[right]
+    const gap = values[left] - values[right]
     const cost = weight * (gap * gap) * ((weights[left] * weights[right]) / (weight * weight))
     // Infinity is kept for those that have no neighbour.
     return cost < Infinity ? cost : Number.MAX_VALUE

@@ -31,11 +31,13 @@ function open(state: StateBuffer, size: number): void {
   setDouble(state.bytes, state.start, size)
 }
 
+const point = new Float64Array(2)
+const pointBytes = new Uint8Array(point.buffer)
+
 function append(state: StateBuffer, value: number, weight: number): void {
-  state.resize(state.length + POINT)
-  const end = state.start + state.length
-  setDouble(state.bytes, end - POINT, value)
-  setDouble(state.bytes, end - POINT / 2, weight)
+  point[0] = value
+  point[1] = weight
+  state.append(pointBytes, 0, POINT)
 }
 
 function makeRoom(state: StateBuffer, summary: Summary, size: number): void {
@@ -63,11 +65,12 @@ let scratch = new Float64Array(0)
 
 /** Most points are rows of weight 1, whose values a typed array sorts much faster than pairs can be. */
 export function pointsOf(bytes: Uint8Array, start = 0, end = bytes.length): Points {
-  if (scratch.length < (end - start) / POINT) scratch = new Float64Array((2 * (end - start)) >> 4)
+  if (scratch.length < (end - start) / POINT) scratch = new Float64Array(2 * Math.ceil((end - start) / POINT))
   const heavy: { value: number; weight: number }[] = []
   let count = 0
   for (let at = start + HEADER; at < end; at += POINT) {
-    const [value, weight] = [doubleAt(bytes, at), doubleAt(bytes, at + POINT / 2)]
+    const value = doubleAt(bytes, at)
+    const weight = doubleAt(bytes, at + POINT / 2)
     if (weight === 1) scratch[count++] = value
     else heavy.push({ value, weight })
   }

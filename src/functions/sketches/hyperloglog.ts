@@ -33,7 +33,7 @@ export function precisionFor(error: number): number {
 export const emptySketch = (precision: number): Uint8Array => Uint8Array.of(SPARSE, precision, 0, 0)
 
 /** Airlift turns dense when its array of entries, which grows by ten, outweighs the registers. The estimate shows it. */
-const mostEntries = (precision: number) => 10 * Math.floor((2 ** precision / 8 + 3) / 10) + 1
+const mostEntries = (precision: number) => 10 * Math.floor(((1 << precision) / 8 + 3) / 10) + 1
 
 export function addHash(sketch: StateBuffer, precision: number, { high, low }: Word64): void {
   if (sketch.length === 0) sketch.append(emptySketch(precision), 0, FIRST_ENTRY)
