@@ -1,11 +1,19 @@
-import { bitsOfType, holdsText, physicalOf, type FunctionType, type Type } from '../types/index.js'
+import { bitsOfType, childTypes, holdsText, physicalOf, type FunctionType, type Type } from '../types/index.js'
 import { ByteBuffer, encodeText, fromLimbs, type Exact, type SqlValue } from '../values/index.js'
-import { boxBytes, valueAt } from '../vector/index.js'
+import { boxBytes } from '../vector/index.js'
 import { onlyWhen } from './branch.js'
-import { js, TRUE, ZERO, type Code } from './code.js'
+import { arrayLiteral, js, not, TRUE, ZERO, type Code } from './code.js'
 import type { Emitter } from './emitter.js'
 import { exactLiteral, fromBoxedExact } from './exact.js'
-import { booleanValue, bytesValue, floatValue, nullValue, type BytesValue, type Value } from './value.js'
+import {
+  booleanValue,
+  bytesValue,
+  floatValue,
+  nullValue,
+  type BytesValue,
+  type NestedValue,
+  type Value,
+} from './value.js'
 
 /** Between values in lanes and the `SqlValue`s that plain functions take and return. */
 
@@ -28,18 +36,33 @@ export function literalValue(g: Emitter, type: Type, value: SqlValue): Value {
 
 export function box(g: Emitter, value: Value): Code<SqlValue> {
   if (value.isNull === TRUE) return js<null>`null`
+  if (value.form === 'nested') return boxNested(g, value)
   const data = boxData(g, value)
   return value.isNull ? js<SqlValue>`${value.isNull} ? null : ${data}` : data
 }
 
-function boxData(g: Emitter, value: Value): Code<SqlValue> {
+/** With code made for the vector, where `valueAt` would look at the kind of every part. */
+function boxNested(g: Emitter, { type, vector, index, isNull }: NestedValue): Code<SqlValue> {
+  const partsAt = (row: Code<number>) => childTypes(type).map((_, i) => box(g, vector.child(i).load(row)))
+  const boxed = g.variable(js<SqlValue>`null`)
+  g.when(not(isNull), () => {
+    if (type.kind === 'row') return g.set(boxed, arrayLiteral(partsAt(index)))
+    const { start, end } = vector.range(index)
+    g.set(boxed, js`new Array(${end} - ${start})`)
+    g.forRange(start, end, (entry) => {
+      const parts = partsAt(entry)
+      g.set(js<SqlValue>`${boxed}[${entry} - ${start}]`, type.kind === 'map' ? arrayLiteral(parts) : parts[0])
+    })
+  })
+  return boxed
+}
+
+function boxData(g: Emitter, value: Exclude<Value, NestedValue>): Code<SqlValue> {
   switch (value.form) {
     case 'wide':
       return g.call(fromLimbs, ...value.limbs)
     case 'bytes':
       return g.call(boxBytes, g.bind(value.type), value.bytes, value.start, value.end)
-    case 'nested':
-      return g.call(valueAt, g.read(value.vector.get), g.bind(value.type), value.index)
     case 'lambda': {
       // A plain function gets a lambda as a callback over boxed values.
       const { parameters } = value.type as FunctionType

@@ -11,7 +11,11 @@ export function asCompared(value: Value): Value {
   const zoned = asExact(value)
   const keys = 2 ** ZONE_BITS - 1
   if (zoned.form === 'narrow')
-    return { ...zoned, code: js<number>`${zoned.code} - (${zoned.code} & ${keys})`, bits: Math.max(zoned.bits, ZONE_BITS) }
+    return {
+      ...zoned,
+      code: js<number>`${zoned.code} - (${zoned.code} & ${keys})`,
+      bits: Math.max(zoned.bits, ZONE_BITS),
+    }
   const [low, ...high] = zoned.limbs
   return { ...zoned, limbs: [js`${low} & ${~keys}`, ...high] }
 }

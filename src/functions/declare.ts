@@ -1,8 +1,7 @@
-import { js, onlyWhen, unbox, type Code, type Emitter, type Value } from '../codegen/index.js'
+import { box, js, onlyWhen, unbox, type Code, type Emitter, type Value } from '../codegen/index.js'
 import type { Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
 import type { Declaration, Overload } from './overloads.js'
-import { boxWithParts } from './parts.js'
 
 export type { Signature } from './overloads.js'
 
@@ -76,7 +75,7 @@ function emitPlain(g: Emitter, body: PlainBody, args: readonly Value[], site: Ca
 
 /** A literal is handed over as it is, rather than made anew for each row. */
 export function boxArguments(g: Emitter, args: readonly Value[], site: CallSite): Code<SqlValue>[] {
-  return args.map((arg, i) => (site.literals[i] === undefined ? boxWithParts(g, arg) : g.bind(site.literals[i])))
+  return args.map((arg, i) => (site.literals[i] === undefined ? box(g, arg) : g.bind(site.literals[i])))
 }
 
 /** Repeats `compile` only when its arguments change, so a pattern or a unit that is a literal is compiled once. */

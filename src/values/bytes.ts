@@ -5,8 +5,36 @@ const SHORT = 48
 
 export const encodeText = (text: string): Uint8Array => encoder.encode(text)
 
+const LONGEST_REMEMBERED = 32
+const SLOTS = 4096
+
+/** ASCII only, so that a string's units are its bytes. */
+const recent = Array<string>(SLOTS).fill('')
+
+/** Tags and keys repeat, and recognizing a short text takes a fraction of the time that decoding it does. */
 export function decodeText(bytes: Uint8Array, start: number, end: number): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).toString()
+  const length = end - start
+  if (length > LONGEST_REMEMBERED) return decodeAfresh(bytes, start, end)
+  let hash = 0
+  let allBits = 0
+  for (let i = start; i < end; i++) {
+    hash = (Math.imul(hash, 31) + bytes[i]) | 0
+    allBits |= bytes[i]
+  }
+  if (allBits >= 0x80) return decodeAfresh(bytes, start, end)
+  const slot = hash & (SLOTS - 1)
+  const known = recent[slot]
+  let isSame = known.length === length
+  for (let i = 0; isSame && i < length; i++) isSame = known.charCodeAt(i) === bytes[start + i]
+  return isSame ? known : (recent[slot] = decodeAfresh(bytes, start, end))
+}
+
+/** Making a `Buffer` costs more than decoding a line does, and one column's strings come from one array. */
+let last = { bytes: new Uint8Array(0) as Uint8Array, buffer: Buffer.alloc(0) as Buffer }
+
+function decodeAfresh(bytes: Uint8Array, start: number, end: number): string {
+  if (last.bytes !== bytes) last = { bytes, buffer: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) }
+  return last.buffer.toString('utf8', start, end)
 }
 
 export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): void {

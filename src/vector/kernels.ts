@@ -245,3 +245,9 @@ function flatSizeOf(vector: Vector): number {
 export function rowsWithin(budget: number, most: number, rows: number, bytes: number): number {
   return Math.max(1, Math.min(most, Math.floor((budget * rows) / (bytes + 1))))
 }
+
+export function countingFrom(first: number, length: number, memory: Allocator): Int32Array {
+  const numbers = memory.allocate(Int32Array, length)
+  for (let i = 0; i < length; i++) numbers[i] = first + i
+  return numbers
+}

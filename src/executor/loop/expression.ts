@@ -26,7 +26,10 @@ const callsAny = (expr: Expr, quality: 'volatile' | 'slow') =>
   )
 
 export const isVolatile = (expr: Expr): boolean => callsAny(expr, 'volatile')
-export const isSlow = (expr: Expr): boolean => callsAny(expr, 'slow')
+const isLambda = ({ kind }: Expr) => kind === 'lambda'
+
+/** Whether it could keep the main thread busy for long. */
+export const isSlow = (expr: Expr): boolean => callsAny(expr, 'slow') || someExpr(expr, isLambda)
 
 /** Emits `then` for the rows where the predicate is true. */
 export function emitWhere(g: Emitter, predicate: Expr, row: Row, then: () => void): void {
@@ -141,6 +144,7 @@ function emitNode(g: Emitter, expr: Expr, row: Row): Value {
       return c.unbox(g, expr.type, c.arrayLiteral(expr.args.map((arg) => c.box(g, emit(arg)))))
     case 'lambda': {
       const [body, ...variables] = expr.args as [Expr, ...Variable[]]
+      g.mayRunAway ||= someExpr(body, isLambda)
       const apply = (args: readonly Value[]) =>
         emitExpr(
           g,

@@ -37,7 +37,8 @@ class Output implements Outlet {
   readonly #count = new Int32Array(1)
   /** What each new batch needs, given its most rows. */
   readonly #starts: ((rows: number) => void)[] = []
-  readonly #strings: ByteBuffer[] = []
+  /** Of the strings and nested values that the loop has computed for this batch. */
+  readonly #bytes = new Float64Array(1)
   readonly #rowNumbers = new Map<Code, () => Int32Array>()
   readonly #gathered: (() => Vector)[] = []
   #columns: readonly ((length: number, end: number) => Vector)[] = []
@@ -74,10 +75,10 @@ class Output implements Outlet {
 
   *drain(end: number, isLast: boolean): Work {
     const length = this.#count[0]
-    const isFull = 2 * length > this.#capacity || this.#strings.some((text) => text.length > BATCH_BYTES)
+    const isFull = 2 * length > this.#capacity || this.#bytes[0] > BATCH_BYTES
     if (!isLast && !isFull) return
     if (length > 0) yield* this.consumer.push({ length, columns: this.#columns.map((column) => column(length, end)) })
-    this.#count[0] = this.#capacity = 0
+    this.#count[0] = this.#bytes[0] = this.#capacity = 0
     this.memory.release()
   }
 
@@ -92,6 +93,11 @@ class Output implements Outlet {
     const bound = g.read(() => array)
     values.forEach((value, i) => g.set(js`${bound}[${this.#at} * ${values.length} + ${skip + i} | 0]`, value))
     return () => array.subarray(0, skip + this.#count[0] * values.length) as A
+  }
+
+  #emitGrowth(bytes: Code<number>): void {
+    const { g, endSoon } = this.loop
+    g.when(js`(${g.bind(this.#bytes)}[0] += ${bytes}) > ${BATCH_BYTES}`, endSoon)
   }
 
   #passOn({ vector, index }: NonNullable<Slot['origin']>) {
@@ -144,20 +150,29 @@ class Output implements Outlet {
           })
         }
         const text = new ByteBuffer()
-        this.#strings.push(text)
         this.#starts.push(() => (text.length = 0))
         const bound = g.bind(text)
         g.when(c.not(isNull), () => g.run(js`${bound}.append(${value.bytes}, ${value.start}, ${value.end})`))
-        g.when(js`${bound}.length > ${BATCH_BYTES}`, this.loop.endSoon)
+        this.#emitGrowth(orZero(js`${value.end} - ${value.start}`))
         const offsets = this.#array(Int32Array, [js`${bound}.length`], 1)
         return (length) => ({ kind: 'bytes', length, nulls: nulls?.(), offsets: offsets(), bytes: text.view() })
       }
       default: {
         const values: SqlValue[] = []
         this.#starts.push(() => (values.length = 0))
-        g.run(js`${g.bind(values)}.push(${c.box(g, value)})`)
+        const boxed = g.constant(c.box(g, value))
+        g.run(js`${g.bind(values)}.push(${boxed})`)
+        this.#emitGrowth(g.call(roughSize, boxed))
         return () => v.vectorOf(type, values)
       }
     }
   }
+}
+
+function roughSize(value: SqlValue): number {
+  if (typeof value === 'string' || value instanceof Uint8Array) return 8 + value.length
+  if (!Array.isArray(value)) return 8
+  let size = 8
+  for (const part of value) size += roughSize(part)
+  return size
 }

@@ -21,18 +21,27 @@ export function forEachPartition(
 ): void {
   const partitions = memory.allocate(Int32Array, hashes.length)
   const ends = new Int32Array((1 << bits) + 1)
-  const salt = Math.imul(level + 1, 0x632be5ab)
-  for (let i = 0; i < hashes.length; i++) {
-    const partition = bits === 0 ? 0 : Math.imul(c.scatter(hashes[i] ^ salt), 0x2c1b3c6d) >>> (32 - bits)
-    partitions[i] = partition
-    ends[partition + 1]++
-  }
+  assign(hashes, Math.imul(level + 1, 0x632be5ab), bits, partitions, ends)
   for (let partition = 1; partition < ends.length; partition++) ends[partition] += ends[partition - 1]
   const items = memory.allocate(Int32Array, hashes.length)
-  for (let i = 0; i < hashes.length; i++) items[ends[partitions[i]]++] = i
+  distribute(partitions, ends, items)
   for (let partition = 0, start = 0; start < hashes.length; start = ends[partition++]) {
     if (ends[partition] > start) write(items.subarray(start, ends[partition]), partition)
   }
+}
+
+// Long loops stand alone: V8 compiles a running loop with the code after it, and falls back there if that has not run.
+
+function assign(hashes: Int32Array, salt: number, bits: number, partitions: Int32Array, counts: Int32Array): void {
+  for (let i = 0; i < hashes.length; i++) {
+    const partition = (Math.imul(c.scatter(hashes[i] ^ salt), 0x2c1b3c6d) >>> 1) >>> (31 - bits)
+    partitions[i] = partition
+    counts[partition + 1]++
+  }
+}
+
+function distribute(partitions: Int32Array, ends: Int32Array, items: Int32Array): void {
+  for (let i = 0; i < partitions.length; i++) items[ends[partitions[i]]++] = i
 }
 
 /** The columns, and after them the hash of the keys. */

@@ -19,7 +19,6 @@ import {
 import { BOOLEAN } from '../../types/index.js'
 import { scalar, type Emit, type ScalarOverload } from '../declare.js'
 import { anyVariable, arrayPattern, COMPARABLE, lambdaPattern, T, U, V, type Pattern } from '../overloads.js'
-import { boxPart } from '../parts.js'
 import { ARRAY, collect, elementOf, elementsOf, KEYS, MAP, VALUES } from './lists.js'
 
 /** The functions that run a lambda over each element. Its body is emitted inside their loops. */
@@ -31,7 +30,7 @@ export const predicateOf = (...parameters: Pattern[]): Pattern => lambdaPattern(
 
 const emitTransform: Emit = (g, args, site) => {
   const list = elementsOf(g, args, site)
-  return collect(g, site.returns, list.length, (i, push) => push(boxPart(g, asLambda(args[1]).apply([list.at(i)]))))
+  return collect(g, site.returns, list.length, (i, push) => push(box(g, asLambda(args[1]).apply([list.at(i)]))))
 }
 
 const emitFilter: Emit = (g, args, site) => {
@@ -46,7 +45,7 @@ const emitZipWith: Emit = (g, args, site) => {
   const pairAt = (i: Code<number>) =>
     lists.map((list, side) => onlyWhen(g, elementOf(site.args[side]), js`${i} < ${list.length}`, () => list.at(i)))
   const length = js`Math.max(${lists[0].length}, ${lists[1].length})`
-  return collect(g, site.returns, length, (i, push) => push(boxPart(g, asLambda(args[2]).apply(pairAt(i)))))
+  return collect(g, site.returns, length, (i, push) => push(box(g, asLambda(args[2]).apply(pairAt(i)))))
 }
 
 const emitReduce: Emit = (g, [array, initial, step, finish], site) =>

@@ -1,4 +1,5 @@
 import {
+  box,
   arrayLiteral,
   js,
   listOf,
@@ -17,7 +18,6 @@ import { vectorOf } from '../../vector/index.js'
 import { hidden, type CallSite, type Scalar } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
 import { arrayPattern, COMPARABLE, derived, mapPattern, T, V, type Pattern } from '../overloads.js'
-import { boxPart } from '../parts.js'
 
 /** What the functions of arrays and maps share. */
 
@@ -61,7 +61,7 @@ export function elementsOf(g: Emitter, args: readonly Value[], site: CallSite, p
   return {
     ...list,
     boxedAt(index, part = 0) {
-      if (boxed.form !== 'boxed') return g.constant(boxPart(g, list.at(index, part)))
+      if (boxed.form !== 'boxed') return g.constant(box(g, list.at(index, part)))
       return type.kind === 'map' ? js`${boxed.code}[${index}][${part}]` : js`${boxed.code}[${index}]`
     },
   }

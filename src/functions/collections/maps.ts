@@ -15,7 +15,6 @@ import {
   U,
   V,
 } from '../overloads.js'
-import { boxPart } from '../parts.js'
 import { repeatedKey } from './access.js'
 import { predicateOf } from './lambdas.js'
 import {
@@ -140,7 +139,7 @@ function emitReplacing(replaced: number): Emit {
   return (g, args, site) => {
     const entries = elementsOf(g, args, site)
     const partAt = (i: Code<number>, part: number) =>
-      part === replaced ? g.constant(boxPart(g, applyTo(args, entries, i))) : entries.boxedAt(i, part)
+      part === replaced ? g.constant(box(g, applyTo(args, entries, i))) : entries.boxedAt(i, part)
     return collect(g, site.returns, entries.length, (i, push) =>
       push(arrayLiteral([partAt(i, KEYS), partAt(i, VALUES)])),
     )

@@ -1,6 +1,6 @@
 import { js } from '../../../codegen/index.js'
 import { physicalOf } from '../../../types/index.js'
-import { batchOf, rowsWithin, type Allocator } from '../../../vector/index.js'
+import { batchOf, countingFrom, rowsWithin } from '../../../vector/index.js'
 import { emitExpr } from '../../loop/expression.js'
 import type { RecordRef } from '../../loop/records.js'
 import type { Row } from '../../loop/row.js'
@@ -117,12 +117,6 @@ export class Aggregator implements Terminal {
     }
     table.release()
   }
-}
-
-function countingFrom(first: number, length: number, memory: Allocator): Int32Array {
-  const numbers = memory.allocate(Int32Array, length)
-  for (let i = 0; i < length; i++) numbers[i] = first + i
-  return numbers
 }
 
 /** Merges the partial states of whole groups, and puts out rows of `layout.columns`, one for each group. */

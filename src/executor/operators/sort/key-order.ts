@@ -1,16 +1,15 @@
 import { compareBytes } from '../../../values/index.js'
-import type { Allocator, BytesVector } from '../../../vector/index.js'
+import { countingFrom, type Allocator, type BytesVector } from '../../../vector/index.js'
 
 /** Ranges this short are sorted by insertion. */
 const SHORT = 20
 
 /** The rows of sort keys in rising order, by a stable radix sort from the first byte on. No key may start another. */
 export function orderOfKeys({ length, offsets, bytes }: BytesVector, memory: Allocator): Int32Array {
-  const order = memory.allocate(Int32Array, length)
+  const order = countingFrom(0, length, memory)
   const moved = memory.allocate(Int32Array, length)
   const digits = memory.allocate(Uint8Array, length)
   const ends = new Int32Array(257)
-  for (let i = 0; i < length; i++) order[i] = i
 
   const pending = [0, length, 0]
   while (pending.length > 0) {
