@@ -7,6 +7,7 @@ import { LIKE } from './like.js'
 import { OCCURRENCES } from './occurrences.js'
 import { POSTGRES_REGEXPS } from './postgres.js'
 import { REGEXPS } from './regexps.js'
+import { SAMPLING } from './sampling.js'
 import { SPLITS } from './split.js'
 import { UNICODE } from './unicode.js'
 import { WORDS } from './words.js'
@@ -22,5 +23,6 @@ export const STRING_FUNCTIONS: readonly Scalar[] = [
   ...POSTGRES_REGEXPS,
   ...FORMATS,
   LIKE,
+  SAMPLING,
   FAIL,
 ]
