@@ -103,7 +103,7 @@ const asTotals = (tally: Tally) =>
 
 const COUNTED_VALUES = collector('counted values', {
   compaction: FLOATS,
-  add: ([key], { g, append }) => append({ key, tallies: [js`1`] }),
+  add: ([key], { append }) => append({ key, tallies: [js`1`] }),
 })
 
 function unionOfSums(text: string, takes: (type: Type) => boolean, tally: Tally): AggregateOverload {
