@@ -11,6 +11,7 @@ import {
   isTemporal,
   isTimeOfDay,
   join,
+  legacyInstant,
   sessionZone,
   split,
   timeOfDay,
@@ -57,13 +58,10 @@ const standardConversion: Conversion = (g, moment, from, to) => {
 
 /** Presto's legacy times lie on 1970-01-01, and a value that loses its zone is first moved to the session's. */
 const legacyConversion: Conversion = (g, moment, from, to) => {
-  const { picos, zone = sessionZone(g) } = moment
-  const local = emitLocal(g, moment)
-  const isDateless = isTimeOfDay(from) || to.kind === 'time with time zone'
-  const instant = isDateless ? inZone(g, { millis: g.call(timeOfDay, local), picos }, zone) : moment
+  const instant = from.kind === 'timestamp with time zone' ? moment : legacyInstant(g, moment)
   if (isZoned(to)) return instant
   const offset = js`${sessionZone(g)}.offsetAt(${to.kind === 'time' ? 0 : instant.millis})`
-  return { millis: js`${instant.millis} + ${offset}`, picos }
+  return { millis: js`${instant.millis} + ${offset}`, picos: instant.picos }
 }
 
 const standardCast = castBy(standardConversion)

@@ -153,14 +153,15 @@ export interface Timeline {
 
 export const STANDARD: Timeline = { split, join }
 
+/** What Presto takes any time, or a timestamp without a zone, for: when the clocks showed it, a time on 1970-01-01. */
+export function legacyInstant(g: Emitter, moment: Moment): Moment {
+  if (!moment.zone) return inZone(g, moment, sessionZone(g))
+  return inZone(g, { millis: g.call(timeOfDay, emitLocal(g, moment)), picos: moment.picos }, moment.zone)
+}
+
 /** Presto's legacy timestamps are instants. They are held as the session's clocks show them, like any other. */
 export const LEGACY: Timeline = {
-  split(g, value, type) {
-    const moment = split(g, value, type)
-    if (!moment.zone) return inZone(g, moment, sessionZone(g))
-    // A time with a zone is an instant too: the one at which that zone's clocks showed it on 1970-01-01.
-    return inZone(g, { millis: g.call(timeOfDay, emitLocal(g, moment)), picos: moment.picos }, moment.zone)
-  },
+  split: (g, value, type) => legacyInstant(g, split(g, value, type)),
   join: (g, type, moment) => join(g, type, { millis: emitLocal(g, moment), picos: moment.picos }),
 }
 
