@@ -13,6 +13,7 @@ import { formatDouble } from './number-text.js'
 
 /** JSON as Presto writes it: no spaces, fractions as Java's doubles, and characters beyond the BMP as escapes. */
 
+const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/
 const ESCAPE = /\\(?:u[\da-f]{4}|.)/g
 const SURROGATE_OR_ESCAPE = new RegExp(`[\\ud800-\\udfff]|${ESCAPE.source}`, 'g')
 
@@ -21,7 +22,8 @@ function upperCaseEscape(found: string): string {
   return `\\u${(found.length === 1 ? found.charCodeAt(0).toString(16) : found.slice(2)).toUpperCase()}`
 }
 
-export const jsonString = (text: string): string => JSON.stringify(text).replace(SURROGATE_OR_ESCAPE, upperCaseEscape)
+export const jsonString = (text: string): string =>
+  NEEDS_ESCAPE.test(text) ? JSON.stringify(text).replace(SURROGATE_OR_ESCAPE, upperCaseEscape) : `"${text}"`
 
 /** As Presto writes a string where it goes by way of a tree: characters beyond the BMP stay as they are. */
 export const unicodeJsonString = (text: string): string => JSON.stringify(text).replace(ESCAPE, upperCaseEscape)

@@ -12,7 +12,14 @@ export function parseUuid(text: string): Uint8Array | undefined {
   return new Uint8Array(Buffer.from(groups.join(''), 'hex'))
 }
 
+const HEX_DIGITS = Buffer.from('0123456789abcdef')
+const DIGIT_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
+const written = Buffer.alloc(36, '-')
+
 export function formatUuid(bytes: Uint8Array): string {
-  const hex = Buffer.from(bytes).toString('hex')
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`
+  for (let i = 0; i < UUID_BYTES; i++) {
+    written[DIGIT_PLACES[i]] = HEX_DIGITS[bytes[i] >> 4]
+    written[DIGIT_PLACES[i] + 1] = HEX_DIGITS[bytes[i] & 15]
+  }
+  return written.toString('latin1')
 }

@@ -1,7 +1,7 @@
 import { BIGINT, JSON_TYPE, VARCHAR, type Type } from '../../types/index.js'
 import { ByteBuffer } from '../../values/index.js'
 import { JsonReader, rethrowUnlessMalformed } from '../../values/json-reader.js'
-import { copyJson } from '../../values/json.js'
+import { copyJson, unicodeJsonString } from '../../values/json.js'
 import { readsBytes, writesBytes } from '../binary/in-place.js'
 import { hidden, rememberLast, scalar, type Emit, type Scalar, type ScalarOverload } from '../declare.js'
 import { ANY_VARCHAR, type Derived } from '../overloads.js'
@@ -25,7 +25,7 @@ const AS_JSON: Extraction<boolean> = {
     copyJson(reader, out, false)
     return true
   },
-  fromTree: (node, out) => written(out, writeTree(node)),
+  fromTree: (node, out) => written(out, writeTree(node, unicodeJsonString)),
 }
 
 const AS_SCALAR: Extraction<boolean> = {

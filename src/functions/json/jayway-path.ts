@@ -37,7 +37,12 @@ const unquote = (quoted: string) => quoted.slice(1, -1).replace(/\\(.)/g, '$1')
 const present = (found: Found) => found !== undefined
 
 const WILDCARD: Step = { isPlural: true, select: childrenOf }
-const DEEP_SCAN: Step = { isPlural: true, select: (node) => withDescendants(node).filter(isContainer) }
+
+/** Before a filter it keeps only objects, or those in arrays would be found twice. */
+const deepScan = (keeps: (node: JsonNode) => boolean): Step => ({
+  isPlural: true,
+  select: (node) => withDescendants(node).filter(keeps),
+})
 
 const member = (key: string): Step => ({
   select: (node) => (isObject(node) && node.has(key) ? [node.get(key)!] : undefined),
@@ -56,8 +61,8 @@ function members(keys: readonly string[], isLast: boolean): Step {
   }
 }
 
-function elements(isPlural: boolean, pick: (array: JsonNode[]) => Found[]): Step {
-  return { isPlural, select: (node) => (Array.isArray(node) ? pick(node).filter(present) : undefined) }
+function elements(isPlural: boolean, pick: (array: JsonNode[]) => JsonNode[]): Step {
+  return { isPlural, select: (node) => (Array.isArray(node) ? pick(node) : undefined) }
 }
 
 function subscript(c: TextCursor): Step {
@@ -81,7 +86,7 @@ function subscript(c: TextCursor): Step {
     return elements(true, (array) => array.slice(from, to))
   }
   const indexes = c.separated(',', () => Number(c.expect(INDEX)))
-  return elements(indexes.length > 1, (array) => indexes.map((index) => array.at(index)))
+  return elements(indexes.length > 1, (array) => indexes.map((index) => array.at(index) ?? null))
 }
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0)
@@ -132,7 +137,7 @@ function path(c: TextCursor, name: RegExp): Operand {
   const isRelative = c.expect(/^[$@]/) === '@'
   const steps: Step[] = []
   while (c.at(/^[.[]/)) {
-    if (c.accept(/^\.{0,2}/) === '..') steps.push(DEEP_SCAN)
+    if (c.accept(/^\.{0,2}/) === '..') steps.push(deepScan(c.at(/^\[\s*\?/) ? isObject : isContainer))
     steps.push(step(c, name))
   }
   return (current, root) => follow(steps, isRelative ? current : root, root)

@@ -13,13 +13,18 @@ export interface Uri {
 }
 
 /** Anything but these has to be escaped. Beyond ASCII, that is only controls and spaces. */
-const ILLEGAL = /[^!#-;=?-[\]_a-z~\xa1-\uffff]|[\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]|%(?![\dA-Fa-f]{2})/
+const ILLEGAL =
+  /[^!#-;=?-[\]_a-z~\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u202a-\u202e\u2030-\u205e\u2060-\u2fff\u3001-\uffff]/
+const BAD_ESCAPE = /%(?![\da-f]{2})/i
 const PARTS = /^(?:([a-z][a-z\d+.-]*):|(?![^/?#]*:))(?:\/\/([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#([^#]*))?$/i
 const SERVER = /^(?:[^@[\]]*@)?(\[[^\]]*\]|[a-z\d.-]+)(?::(\d*))?$/i
+const PLAIN_HOST = /^(?:[a-z\d]+\.)*[a-z][a-z\d]*$/
 const BRACKET = /[[\]]/
 const MISPLACED_DOT_OR_DASH = /^[.-]|\.[.-]|-(?:\.|$)/
 const LAST_LABEL_WITH_DIGIT = /\.\d[^.]*\.?$/
 const MAX_PORT = 2 ** 31 - 1
+
+export const hasBadEscape = (text: string): boolean => text.includes('%') && BAD_ESCAPE.test(text)
 
 function isHost(host: string): boolean {
   if (host.startsWith('[')) return isIPv6(host.slice(1, -1))
@@ -28,7 +33,7 @@ function isHost(host: string): boolean {
 }
 
 export function parseUri(text: string): Uri | undefined {
-  const parts = ILLEGAL.test(text) ? null : PARTS.exec(text)
+  const parts = ILLEGAL.test(text) || hasBadEscape(text) ? null : PARTS.exec(text)
   if (!parts) return undefined
   const [, scheme, authority, path, query, fragment] = parts
   // An opaque URI, such as `mailto:a@b`, has no path or query.
@@ -36,6 +41,7 @@ export function parseUri(text: string): Uri | undefined {
     return path === '' && query === undefined ? undefined : { scheme, fragment }
   if (BRACKET.test(path) || (authority === '' && text.endsWith('//') && path === '' && !query && !fragment))
     return undefined
+  if (authority && PLAIN_HOST.test(authority)) return { scheme, host: authority, path, query, fragment }
   const server = authority ? SERVER.exec(authority) : null
   const port = server?.[2] ? Number(server[2]) : undefined
   if (server && isHost(server[1]) && (port ?? 0) <= MAX_PORT)

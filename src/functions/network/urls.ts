@@ -5,7 +5,7 @@ import { lengthOf } from '../casts/text.js'
 import { hidden, scalar, type ScalarOverload } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
 import { ANY_VARCHAR, derived } from '../overloads.js'
-import { parseUri, unescapeUri, type Uri } from './uri.js'
+import { hasBadEscape, parseUri, unescapeUri, type Uri } from './uri.js'
 
 const [SPACE, PLUS, PERCENT] = encodeText(' +%')
 const HEX_DIGITS = encodeText('0123456789ABCDEF')
@@ -31,7 +31,7 @@ function encodeForm(out: ByteBuffer, bytes: Uint8Array, start: number, end: numb
 }
 
 function decodeForm(text: string): string {
-  if (/%(?![\da-f]{2})/i.test(text)) throw invalidArgument(`Illegal escape (%) pattern in '${text}'`)
+  if (hasBadEscape(text)) throw invalidArgument(`Illegal escape (%) pattern in '${text}'`)
   return unescapeUri(text.replaceAll('+', ' '))
 }
 
