@@ -60,7 +60,7 @@ async function duckdb(dataset: Dataset): Promise<Engine> {
   return {
     description: `DuckDB ${version} on the same files, in the benchmark's process`,
     async ask(question) {
-      const rows = await database.query(question.sql)
+      const rows = await database.query(question.duckdbSql ?? question.sql)
       return () => assertSameRows(inTrinosTypes(rows, question.answer), question)
     },
     stop: database.stop,

@@ -13,6 +13,8 @@ export interface Table {
 
 export interface AnsweredQuery {
   readonly sql: string
+  /** The same query for DuckDB, where that needs other words. */
+  readonly duckdbSql?: string
   readonly answer: Answer
 }
 
