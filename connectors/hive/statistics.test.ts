@@ -23,6 +23,17 @@ describe('merged statistics', () => {
     expect(merge(files).distinct).to.equal(200)
   })
 
+  it('extend the count of a file with a narrow range to the files that have no count', () => {
+    const counted = { min: 500, max: 900, distinct: 250 }
+    expect(merge([{ min: 1, max: 200_000 }, counted], 400).distinct).to.equal(200_000)
+    expect(
+      merge([
+        { min: 1, max: 200_000 },
+        { min: 2, max: 190_000, distinct: 3 },
+      ]).distinct,
+    ).to.equal(3)
+  })
+
   it('count no more values than the range holds', () => {
     expect(merge(Array(2).fill({ min: 1, max: 900, distinct: 900 })).distinct).to.equal(900)
   })

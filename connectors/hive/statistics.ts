@@ -38,26 +38,36 @@ export function statisticsOfValues(type: Type, values: readonly SqlValue[]): Col
 }
 
 function mergeColumn(type: Type, samples: readonly Sample[], rows: number): ColumnStatistics {
-  const bounds = samples.flatMap(({ min, max }) => [min ?? null, max ?? null]).filter((bound) => bound !== null)
-  const { min, max } = extremes(type, bounds)
+  const { min, max } = extremes(type, boundsIn(samples))
   const withNulls = samples.filter(({ nullFraction }) => nullFraction !== undefined)
   const nulls = sum(withNulls, (sample) => sample.rows * sample.nullFraction!)
   const nullFraction = withNulls.length > 0 ? nulls / sum(withNulls, (sample) => sample.rows) : undefined
   const counted = samples.filter(({ distinct }) => distinct !== undefined)
-  const span = physicalOf(type) === 'exact' && bounds.length > 0 ? Number(max) - Number(min) + 1 : Infinity
-  const distinct = counted.length > 0 ? Math.min(mergeDistinct(type, counted, rows), span) : undefined
+  const span = spanOf(type, samples) ?? Infinity
+  // Writers give up counting in large files. If those reach far beyond the others, each file has a range of its own.
+  const isClustered = rangesLieApart(type, counted) || (spanOf(type, counted) ?? Infinity) < span / 2
+  const distinct = counted.length > 0 ? Math.min(mergeDistinct(counted, rows, isClustered), span) : undefined
   return { min, max, nullFraction, distinct }
+}
+
+const boundsIn = (samples: readonly Sample[]) =>
+  samples.flatMap(({ min, max }) => [min ?? null, max ?? null]).filter((bound) => bound !== null)
+
+/** How many values there can be within the bounds, where that is known. */
+function spanOf(type: Type, samples: readonly Sample[]): number | undefined {
+  const { min, max } = extremes(type, boundsIn(samples))
+  return physicalOf(type) === 'exact' && min !== undefined ? Number(max) - Number(min) + 1 : undefined
 }
 
 /**
  * The count lies between that of the richest file, if all files hold the same values, and the sum, if they share none.
  * They share none if their ranges lie apart. Otherwise, the more a file repeats its own values, the more it shares.
  */
-function mergeDistinct(type: Type, samples: readonly Sample[], rows: number): number {
+function mergeDistinct(samples: readonly Sample[], rows: number, isClustered: boolean): number {
   const least = Math.max(...samples.map(({ distinct }) => distinct!))
   const uniqueness = sum(samples, ({ distinct }) => distinct!) / sum(samples, (sample) => sample.rows)
   const most = uniqueness * rows
-  return Math.round(least + (most - least) * (rangesLieApart(type, samples) ? 1 : uniqueness))
+  return Math.round(least + (most - least) * (isClustered ? 1 : uniqueness))
 }
 
 function rangesLieApart(type: Type, samples: readonly Sample[]): boolean {

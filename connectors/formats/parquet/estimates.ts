@@ -30,11 +30,11 @@ export async function estimateColumn(
     : undefined
   const overall = sorted && span(field.type, sorted)
   if (field.kind !== 'leaf') return { ...overall, nullFraction: 0, distinct: 1 }
-  const isClustered = sorted !== undefined && areDisjoint(field.type, sorted)
+  const shareApart = sorted ? countApart(field.type, sorted) / sorted.length : 0
   return {
     ...overall,
     nullFraction: nullFraction(footer, field, groups),
-    distinct: await estimateDistinct(scan, footer, column, groups, isClustered),
+    distinct: await estimateDistinct(scan, footer, column, groups, shareApart),
   }
 }
 
@@ -43,8 +43,16 @@ function span(type: Type, sorted: readonly Bounds[]): Bounds {
   return { min: sorted[0].min, max: highest.max }
 }
 
-function areDisjoint(type: Type, sorted: readonly Bounds[]): boolean {
-  return sorted.every((bounds, i) => i === 0 || compareValues(type, sorted[i - 1].max, bounds.min) <= 0)
+/** The most ranges that can be picked so that none overlaps another. They may touch, as those of sorted rows do. */
+function countApart(type: Type, ranges: readonly Bounds[]): number {
+  const picked: Bounds[] = []
+  for (const range of ranges.toSorted((a, b) => compareValues(type, a.max, b.max))) {
+    const end = picked.at(-1)?.max
+    if (end === undefined || (compareValues(type, end, range.min) <= 0 && compareValues(type, end, range.max) < 0)) {
+      picked.push(range)
+    }
+  }
+  return picked.length
 }
 
 function nullFraction(footer: Footer, { position, chunk }: LeafField, groups: readonly number[]): number | undefined {
@@ -59,7 +67,7 @@ async function estimateDistinct(
   footer: Footer,
   column: Column,
   groups: readonly number[],
-  isClustered: boolean,
+  shareApart: number,
 ): Promise<number | undefined> {
   const largest = groups.reduce((a, b) => (footer.rowGroups[b].rows > footer.rowGroups[a].rows ? b : a))
   const { rows, chunks, statistics } = footer.rowGroups[largest]
@@ -70,7 +78,8 @@ async function estimateDistinct(
     column.dictionarySizes.set(largest, distinct)
   }
   if (!distinct) return undefined
-  return isClustered || distinct > rows / 2 ? Math.round((distinct * rowsIn(footer, groups)) / rows) : distinct
+  const ifAllApart = (distinct * rowsIn(footer, groups)) / rows
+  return Math.round(distinct > rows / 2 ? ifAllApart : Math.max(distinct, shareApart * ifAllApart))
 }
 
 /** The footer has only the dictionary's compressed size, which says little; its header has the count. */

@@ -94,6 +94,15 @@ describe('Parquet statistics', () => {
     })
   })
 
+  it('add up the distinct values of the row groups that lie apart, though others overlap', async () => {
+    const distinctIn = async (make) => {
+      const file = writeColumn(INT32, times(400, make), { encoding: 'RLE_DICTIONARY', rowGroupSize: 100 })
+      return (await parquet.statistics(scanOf(fileOf(file), { c: INTEGER }))).columns.get('c').distinct
+    }
+    expect(await distinctIn((i) => Math.floor((i % 300) / 10))).to.equal(30)
+    expect(await distinctIn(() => 7)).to.equal(1)
+  })
+
   it('estimate rows, bounds, NULLs and distinct values of the row groups that remain', async () => {
     const column = (name, make, encoding) => ({ name, data: times(300, make), type: 'INT32', encoding })
     const columns = [
