@@ -22,6 +22,22 @@ describe('ranges of a remote file', () => {
     expect([...source.borrow(999, 2), ...source.borrow(5 * MB - 1, 2)]).to.eql([0, 1, 1, 2])
   })
 
+  it('are no longer written to once an aborted load has settled', async () => {
+    const controller = new AbortController()
+    const counts = { started: 0, written: 0 }
+    async function read(_offset, _into, signal) {
+      // The first gives up at once, and the others have bytes on the way.
+      await setTimeout(counts.started++ === 0 ? 1 : 20)
+      counts.written++
+      signal.throwIfAborted()
+    }
+    const file = { ...fileOf(bytes), read }
+    const loading = loadRanges(file, [{ offset: 0, length: 48 * MB }], DIRTY_MEMORY, controller.signal)
+    controller.abort(new Error('cancelled'))
+    expect(await loading.catch((error) => error)).to.equal(controller.signal.reason)
+    expect(counts).to.eql({ started: 8, written: 8 })
+  })
+
   it('are fetched eight at a time, and a failure stops the rest and waits for them', async () => {
     const counts = { started: 0, stopped: 0 }
     const failure = new Error('refused')

@@ -1,4 +1,5 @@
 import { expect } from 'chai'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { awsAccess } from '../hive/aws.js'
 import { flatten } from '../hive/shared-listing.js'
 import { expectFailure } from '../testing/helpers.js'
@@ -150,5 +151,20 @@ describe('S3 storage', () => {
     await expectFailure(open(), 'HIVE_FILESYSTEM_ERROR', 'Catalog aws', 'InvalidAccessKeyId: The key *** does not')
     s3.stop()
     await expectFailure(open(), 'HIVE_FILESYSTEM_ERROR', 'Catalog aws', 'ECONN')
+  })
+
+  it('writes nothing more after a read is aborted, though the rest of the body is sent', async () => {
+    const file = await open()
+    const controller = new AbortController()
+    const into = Buffer.alloc(6, '-')
+    let reply
+    s3.faults.push(partial((response) => (reply = response)))
+    const reading = file.read(0, into, controller.signal).catch((error) => error)
+    for (let polls = 0; into.toString() !== '01----' && polls < 2000; polls++) await sleep(5)
+    reply.end('2345')
+    controller.abort(new Error('cancelled'))
+    expect(await reading).to.equal(controller.signal.reason)
+    await sleep(30)
+    expect(into.toString()).to.equal('01----')
   })
 })
