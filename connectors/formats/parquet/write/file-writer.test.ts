@@ -44,6 +44,9 @@ const PRIMITIVES = [
   [t.decimal(20, 1), whole(2n ** 60n)],
   [t.DATE, whole(10n ** 6n)],
   [t.timestamp(3), whole(10n ** 14n)],
+  [t.timestamp(1), whole(10n ** 12n)],
+  [t.timestamp(6), whole(10n ** 17n)],
+  [t.timestamp(9), whole(2n ** 63n - 1n)],
   [t.VARCHAR, fc.string({ unit: 'binary', maxLength: 40, size: 'max' })],
   [t.VARBINARY, fc.uint8Array({ maxLength: 80, size: 'max' })],
 ].map(([type, value]) => ({ type, value }))
@@ -132,6 +135,8 @@ describe('writing Parquet', function () {
       [t.decimal(30, 1), -(10n ** 25n), 'DECIMAL(30,1) -1000000000000000000000000.0'],
       [t.DATE, -1, 'DATE 1969-12-31'],
       [t.timestamp(3), -1, 'TIMESTAMP 1969-12-31 23:59:59.999'],
+      [t.timestamp(5), -1, 'TIMESTAMP 1969-12-31 23:59:59.99999'],
+      [t.timestamp(9), 1, 'TIMESTAMP_NS 1970-01-01 00:00:00.000000001'],
       [t.VARCHAR, 'é', 'VARCHAR é'],
       [t.mapOf(t.INTEGER, row), [[1, [[true, null]]]], "MAP(INTEGER, STRUCT(x BOOLEAN[])) {1={'x': [true, NULL]}}"],
     ]

@@ -1,7 +1,9 @@
+import type { Type } from '../../../../src/types/index.js'
 import { ByteBuffer, copyBytes, LIMB } from '../../../../src/values/index.js'
 import type { BytesVector, NarrowVector, Vector, WideVector } from '../../../../src/vector/index.js'
 import { viewOf } from '../../cursor.js'
 import type { ParquetType } from './metadata.js'
+import { isStorableAsIs, writeTimestamps } from './timestamps.js'
 
 const SIZES = {
   BOOLEAN: 1,
@@ -21,7 +23,10 @@ export class PlainValues {
   readonly size: number
   count = 0
 
-  constructor(readonly physical: ParquetType) {
+  constructor(
+    readonly physical: ParquetType,
+    private readonly type?: Type,
+  ) {
     this.size = SIZES[physical]
   }
 
@@ -36,7 +41,9 @@ export class PlainValues {
     this.count += rows.length
     if (vector.kind === 'bytes') return this.appendStrings(vector, rows)
     const view = this.extend(rows.length * this.size)
-    if (vector.kind === 'narrow') writeNarrow(vector, rows, this.size, view)
+    const { type } = this
+    if (type?.kind === 'timestamp' && !isStorableAsIs(vector, type)) writeTimestamps(vector, type, rows, view)
+    else if (vector.kind === 'narrow') writeNarrow(vector, rows, this.size, view)
     else if (vector.kind === 'wide') writeWide(vector, rows, this.size, view)
     else if (vector.kind === 'float') writeFloats(vector.values, rows, this.size, view)
     else throw new Error(`A ${vector.kind} vector is no leaf`)

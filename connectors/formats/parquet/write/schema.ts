@@ -1,6 +1,7 @@
 import { notSupported } from '../../../../src/errors/index.js'
 import { typeName, type Type } from '../../../../src/types/index.js'
 import type { SchemaElement } from './metadata.js'
+import { unitFor } from './timestamps.js'
 
 /** A field of the file, in the shape of the vectors that fill it. */
 export type Node =
@@ -8,6 +9,7 @@ export type Node =
   | { readonly kind: 'list' | 'struct'; readonly isOptional: boolean; readonly children: readonly Node[] }
 
 export interface Leaf {
+  readonly type: Type
   readonly element: SchemaElement
   readonly path: readonly string[]
   readonly maxDefinition: number
@@ -20,7 +22,7 @@ export interface FileSchema {
   readonly leaves: readonly Leaf[]
 }
 
-type Place = Omit<Leaf, 'element'>
+type Place = Omit<Leaf, 'type' | 'element'>
 type Annotated = Omit<SchemaElement, 'name'>
 
 /** Lists and maps get the standard three levels. */
@@ -57,7 +59,7 @@ export function schemaOf(columns: readonly { readonly name: string; readonly typ
       }
       default: {
         const place = open(primitiveFor(type))
-        return { kind: 'leaf', isOptional, leaf: leaves.push({ ...place, element: elements.at(-1)! }) - 1 }
+        return { kind: 'leaf', isOptional, leaf: leaves.push({ ...place, type, element: elements.at(-1)! }) - 1 }
       }
     }
   }
@@ -96,10 +98,12 @@ export function primitiveFor(type: Type): Annotated {
       const logical = { type: 'DECIMAL', precision, scale } as const
       return { ...physical, converted_type: 'DECIMAL', precision, scale, logical_type: logical }
     }
-    case 'timestamp':
-      if (type.precision !== 3) break
+    case 'timestamp': {
+      const unit = unitFor(type.precision)?.name
+      if (!unit) break
       // With no converted type, which would claim that the values are instants.
-      return { type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: false, unit: 'MILLIS' } }
+      return { type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: false, unit } }
+    }
   }
   throw notSupported(`Writing ${typeName(type)} to Parquet`)
 }

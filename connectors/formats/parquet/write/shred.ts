@@ -11,7 +11,7 @@ export class LeafBuffer {
   readonly values: PlainValues
 
   constructor(readonly leaf: Leaf) {
-    this.values = new PlainValues(leaf.element.type!)
+    this.values = new PlainValues(leaf.element.type!, leaf.type)
   }
 
   get size(): number {
