@@ -3,11 +3,13 @@ import { notSupported, SqlError } from '../../src/errors/index.js'
 import type { Catalog, Properties, Table, TableDefinition, TableWrite } from '../../src/spi/index.js'
 import { type Database, schemaNotFound, tableExists, type TableRecord } from '../metastore/metastore.js'
 import { serialQueue } from '../metastore/serial-queue.js'
+import { liesIn } from '../storage/containment.js'
 import { childOf } from '../storage/storage.js'
 import { schemaLocation, storableColumn, tableRecord } from './definition.js'
 import { folderName, unescapePath } from './folder-names.js'
 import { foreignKind } from './formats.js'
 import type { Lake } from './lake.js'
+import { checkLayout } from './layout.js'
 import { HiveTable } from './table.js'
 import { beginWrite, type Writing } from './write/staged-write.js'
 
@@ -61,6 +63,11 @@ export class HiveCatalog implements Catalog {
       const record = await this.placed(tableRecord(schema, name, definition, this.lake.config))
       const location = record.storage.location!
       if (record.tableType === 'MANAGED_TABLE') await this.lake.stores(location).createFolder(location)
+      // Partitions that a metastore registers may lie anywhere.
+      else if (!this.lake.metastore.listPartitions) {
+        const keys = record.partitionKeys.map((key) => key.name)
+        await checkLayout(this.lake.stores(location), location, keys)
+      }
       await this.lake.metastore.createTable(record)
     })
   }
@@ -145,8 +152,8 @@ export class HiveCatalog implements Catalog {
     }
     const location = childOf(parent, folderName(table))
     const found = await this.lake.stores(location).inspect(location)
-    // The table would take the files that are there for its own, and delete them when it is dropped.
-    if (found === 'file' || found === 'folder') {
+    // The table would take the files that are there, or those of later tables, for its own.
+    if (found === 'file' || found === 'folder' || (warehouse && liesIn(warehouse, location))) {
       const message = `Target directory for table '${database.name}.${table}' already exists: ${location}`
       throw new SqlError('HIVE_PATH_ALREADY_EXISTS', message)
     }

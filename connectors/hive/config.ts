@@ -7,6 +7,8 @@ export interface HiveConfig {
   readonly warehouse?: string
   readonly defaultFormat: string
   readonly timestampPrecision: number
+  /** Whether a column may have a precision of its own. */
+  readonly keepsPrecision: boolean
   readonly recursiveDirectories: boolean
   readonly readOnly: boolean
   readonly allowDropTable: boolean
@@ -25,6 +27,7 @@ const PRECISIONS = { milliseconds: 3, microseconds: 6, nanoseconds: 9 }
 export const EMBEDDED_CONFIG: HiveConfig = {
   defaultFormat: 'PARQUET',
   timestampPrecision: PRECISIONS.milliseconds,
+  keepsPrecision: true,
   recursiveDirectories: true,
   readOnly: false,
   allowDropTable: true,
@@ -45,6 +48,7 @@ export function readConfig(context: CatalogContext): GlueCatalogConfig {
     warehouse: settings.text('hive.metastore.glue.default-warehouse-dir'),
     defaultFormat: settings.text('hive.storage-format') ?? EMBEDDED_CONFIG.defaultFormat,
     timestampPrecision: PRECISIONS[precision ?? 'milliseconds'],
+    keepsPrecision: false,
     recursiveDirectories: settings.flag('hive.recursive-directories') ?? true,
     readOnly: security === 'read-only',
     allowDropTable: settings.flag('hive.allow-drop-table') ?? security === 'allow-all',

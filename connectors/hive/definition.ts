@@ -1,11 +1,21 @@
 import { didYouMean, notSupported, SqlError } from '../../src/errors/index.js'
 import type { ColumnInfo, Properties, TableDefinition } from '../../src/spi/index.js'
-import { arrayOf, mapOf, physicalOf, rowOf, typeName, varchar, type Type } from '../../src/types/index.js'
+import {
+  arrayOf,
+  childTypes,
+  mapOf,
+  physicalOf,
+  rowOf,
+  timestamp,
+  typeName,
+  varchar,
+  type Type,
+} from '../../src/types/index.js'
 import type { SqlValue } from '../../src/values/index.js'
-import type { TableRecord } from '../metastore/metastore.js'
+import type { HiveColumn, TableRecord } from '../metastore/metastore.js'
 import type { HiveConfig } from './config.js'
 import { STORAGE_FORMATS } from './formats.js'
-import { formatHiveType } from './hive-types.js'
+import { formatHiveType, MAX_TIMESTAMP_PRECISION } from './hive-types.js'
 
 const TABLE_PROPERTIES = ['format', 'external_location', 'partitioned_by']
 
@@ -37,11 +47,7 @@ export function tableRecord(database: string, name: string, table: TableDefiniti
   const location = textProperty(properties, 'external_location')
   checkColumnNames(columns)
   const firstKey = columns.length - partitionKeyCount(columns, properties)
-  const hiveColumns = columns.map(({ name, type, comment }) => ({
-    name,
-    type: formatHiveType(type),
-    comment,
-  }))
+  const hiveColumns = columns.map((column) => hiveColumn(column, config))
   const isExternal = location !== undefined
   return {
     database,
@@ -52,6 +58,27 @@ export function tableRecord(database: string, name: string, table: TableDefiniti
     parameters: { ...(isExternal && { EXTERNAL: 'TRUE' }), ...(comment !== undefined && { comment }) },
   }
 }
+
+function hiveColumn(
+  { name, type, comment }: ColumnInfo,
+  { timestampPrecision, keepsPrecision }: HiveConfig,
+): HiveColumn {
+  const column = { name, type: formatHiveType(type), comment }
+  const others = precisionsIn(type).filter((precision) => precision !== timestampPrecision)
+  if (others.length === 0) return column
+  const unfit = others.find((precision) => !keepsPrecision || precision > MAX_TIMESTAMP_PRECISION)
+  if (unfit === undefined) return { ...column, preciseType: formatHiveType(type, { withPrecision: true }) }
+  const advice = keepsPrecision
+    ? `The finest that can be stored is timestamp(${MAX_TIMESTAMP_PRECISION})`
+    : `Glue records no precision, so write timestamp(${timestampPrecision}), as hive.timestamp-precision has it`
+  throw new SqlError(
+    'NOT_SUPPORTED',
+    `Incorrect timestamp precision for timestamp(${unfit}); column name: ${name}. ${advice}`,
+  )
+}
+
+const precisionsIn = (type: Type): number[] =>
+  type.kind === 'timestamp' ? [type.precision] : childTypes(type).flatMap(precisionsIn)
 
 /** The properties with which `tableRecord` would make the table again. */
 export function tableProperties({ tableType, storage, partitionKeys }: TableRecord): Properties {
@@ -66,10 +93,8 @@ export function tableProperties({ tableType, storage, partitionKeys }: TableReco
 /** The column that keeps all of a query's. Hive has no `varchar(0)`, which is the type of `''`. */
 export function storableColumn(column: ColumnInfo, { timestampPrecision }: HiveConfig): ColumnInfo {
   const storable = (type: Type): Type => {
-    if (type.kind === 'timestamp' && type.precision > timestampPrecision) {
-      const problem = `Incorrect timestamp precision for ${typeName(type)}; column name: ${column.name}`
-      throw new SqlError('NOT_SUPPORTED', `${problem}. Cast it to timestamp(${timestampPrecision})`)
-    }
+    // A literal has only the digits that it was written with, which should not limit later rows.
+    if (type.kind === 'timestamp') return timestamp(Math.max(type.precision, timestampPrecision))
     if (type.kind === 'array') return arrayOf(storable(type.element))
     if (type.kind === 'map') return mapOf(storable(type.key), storable(type.value))
     if (type.kind === 'row') return rowOf(type.fields.map((field) => ({ ...field, type: storable(field.type) })))

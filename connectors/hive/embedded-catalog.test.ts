@@ -143,6 +143,25 @@ describe('embedded catalog', () => {
       await expectFailure(lake.createSchema('s', new Map([['location', url()]])), 'PERMISSION_DENIED')
     })
 
+    it('refuses partition keys that fit nothing in the folder, and names what is there', async () => {
+      const refused = (keys, ...found) => expectFailure(createExternal(keys), 'INVALID_TABLE_PROPERTY', ...found)
+      put('a.parquet', 1)
+      await refused({ y: INTEGER }, 'y=VALUE, but holds a.parquet')
+      put('Year=2020/month=1/a', 1)
+      await refused({ y: INTEGER }, 'y=VALUE, but holds Year=2020/')
+      await refused({ year: INTEGER, m: INTEGER }, 'Year=2020 has no folder named m=VALUE, but holds month=1/')
+      put('Year=2021/m=1/a', 2)
+      await createExternal({ year: INTEGER, m: INTEGER })
+      expect(await rows()).to.eql([[2, 2021, 1]])
+    })
+
+    it('takes any partition keys for a folder with nothing to read', async () => {
+      put('_temporary/a', 1)
+      writeFile(at('files/empty'), '')
+      await createExternal({ y: INTEGER })
+      expect(await rows()).to.eql([])
+    })
+
     it('takes a path that was escaped as a URL', async () => {
       put('my files/a', 1)
       await create('t', { external_location: pathToFileURL(at('files/my files')).href })
@@ -179,11 +198,28 @@ describe('embedded catalog', () => {
       await create('all', { external_location: url('files') }, {}, 's')
       for (const name of ['t/a', 't2/a']) put(name, 1)
       await expectFailure(lake.dropSchema('s'), 'SCHEMA_NOT_EMPTY', 's')
-      for (const name of ['t', 'all']) await lake.dropTable('s', name)
+      for (const name of ['all', 't']) await lake.dropTable('s', name)
       await lake.dropSchema('s')
       expect(fs.readdirSync(at('files'), { recursive: true })).to.eql(['t2', 't2/a'])
       expect(await lake.listSchemas()).to.eql(['default'])
     })
+
+    for (const [how, target] of [
+      ['a link to it', 'files/link'],
+      ['a link into it', 'files/link/sub'],
+      ['its parent', 'data/warehouse/default'],
+      ['a link to its parent', 'files/top'],
+    ]) {
+      it(`keeps a folder that another table reads through ${how}`, async () => {
+        await create('owner')
+        writeFile(at('data/warehouse/default/owner/sub/a'), idFile(1))
+        fs.symlinkSync(at('data/warehouse/default/owner'), at('files/link'))
+        fs.symlinkSync(at('data/warehouse'), at('files/top'))
+        await create('t', { external_location: `file:${at(target)}` })
+        await lake.dropTable('default', 'owner')
+        expect(await rows()).to.eql([[1]])
+      })
+    }
 
     it('ends before a table of the same name is made', async () => {
       await create('t')

@@ -14,6 +14,10 @@ export function folderName(name: string): string {
   return `${escaped.slice(0, MAX_NAME_LENGTH)}~${createHash('sha256').update(name).digest('hex').slice(0, 32)}`
 }
 
+/** Hadoop marks a folder on S3 with an object named after it, which is not always empty. */
+export const isHidden = (name: string): boolean =>
+  name.startsWith('.') || name.startsWith('_') || name.endsWith('_$folder$')
+
 const percentEncoded = (text: string) => Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&')
 
 /** `key=value` as Hive writes it, which leaves no way to tell an empty string from NULL. */

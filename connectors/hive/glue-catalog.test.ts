@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { UNCONSTRAINED } from '../../src/spi/index.js'
-import { INTEGER, VARCHAR } from '../../src/types/index.js'
+import { arrayOf, INTEGER, timestamp, VARCHAR } from '../../src/types/index.js'
 import { expectFailure } from '../testing/helpers.js'
 import { glueError, MockGlue } from '../testing/mock-glue.js'
 import { MockS3 } from '../testing/mock-s3.js'
@@ -182,6 +182,18 @@ describe('Glue catalog', () => {
       await expectFailure(rows(), 'NOT_SUPPORTED', 'aws.db.t', mention)
     })
   }
+
+  it("takes only timestamps of the catalog's precision, and says what to write", async () => {
+    const properties = new Map([['external_location', 's3://bucket/t']])
+    const createWith = (type) => catalog.createTable('db', 't', { columns: [{ name: 'at', type }], properties })
+    for (const type of [timestamp(0), timestamp(6), arrayOf(timestamp(6))]) {
+      await expectFailure(createWith(type), 'NOT_SUPPORTED', 'column name: at', 'write timestamp(3)')
+    }
+    await createWith(timestamp(3))
+    expect(glue.inputsOf('CreateTable')[0].TableInput.StorageDescriptor.Columns).to.eql([
+      { Name: 'at', Type: 'timestamp' },
+    ])
+  })
 
   it('creates a table in the form that Hive, Trino and Athena read', async () => {
     await create('db', { external_location: 's3://bucket/t', partitioned_by: ['k'] })

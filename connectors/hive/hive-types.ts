@@ -5,6 +5,7 @@ import type { RowField, Type } from '../../src/types/index.js'
 const MAX_VARCHAR_LENGTH = 65535
 const MAX_CHAR_LENGTH = 255
 const MAX_DEPTH = 100
+export const MAX_TIMESTAMP_PRECISION = 9
 
 /** Where two names mean one type, the first is the one that is written. */
 const SIMPLE_TYPES = new Map<string, Type>([
@@ -51,8 +52,10 @@ export function parseHiveType(text: string, timestampPrecision: number): Type | 
     if (depth > MAX_DEPTH) return undefined
     const name = tokens[next++]
     switch (name) {
-      case 'timestamp':
-        return types.timestamp(timestampPrecision)
+      case 'timestamp': {
+        const precision = tokens[next] === '(' ? numbers()?.[0] : timestampPrecision
+        return precision !== undefined && precision <= MAX_TIMESTAMP_PRECISION ? types.timestamp(precision) : undefined
+      }
       case 'decimal': {
         const [precision, scale = 0] = tokens[next] === '(' ? (numbers() ?? [0]) : [10]
         const isValid = precision >= 1 && precision <= types.MAX_DECIMAL_PRECISION && scale <= precision
@@ -82,11 +85,11 @@ export function parseHiveType(text: string, timestampPrecision: number): Type | 
   return next === tokens.length ? parsed : undefined
 }
 
-/** Fails for a type that Hive has no name for. */
-export function formatHiveType(type: Type, depth = 0): string {
+/** Fails for a type that Hive has no name for. Hive itself gives a timestamp no precision. */
+export function formatHiveType(type: Type, { withPrecision = false } = {}, depth = 0): string {
   const unsupported = (rule?: string) =>
     new SqlError('NOT_SUPPORTED', `Unsupported Hive type: ${types.typeName(type)}${rule ? `. ${rule}` : ''}`)
-  const format = (child: Type) => formatHiveType(child, depth + 1)
+  const format = (child: Type) => formatHiveType(child, { withPrecision }, depth + 1)
   if (depth > MAX_DEPTH) throw unsupported(`It is nested more than ${MAX_DEPTH} deep`)
   switch (type.kind) {
     case 'varchar':
@@ -99,8 +102,7 @@ export function formatHiveType(type: Type, depth = 0): string {
     case 'decimal':
       return types.typeName(type)
     case 'timestamp':
-      // Hive records no precision. Refusing all but the catalog's would refuse Postgres's plain `timestamp`.
-      return 'timestamp'
+      return withPrecision ? `timestamp(${type.precision})` : 'timestamp'
     case 'array':
     case 'map':
       return `${type.kind}<${types.childTypes(type).map(format).join(',')}>`

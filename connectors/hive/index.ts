@@ -2,6 +2,7 @@ import path from 'node:path'
 import type { Catalog, CatalogContext } from '../../src/spi/index.js'
 import { EmbeddedMetastore } from '../metastore/embedded.js'
 import { GlueMetastore } from '../metastore/glue.js'
+import { liesIn } from '../storage/containment.js'
 import { localLocation, LocalStorage } from '../storage/local.js'
 import { S3Storage } from '../storage/s3.js'
 import { storesOf } from '../storage/storage.js'
@@ -11,13 +12,18 @@ import { EMBEDDED_CONFIG, type HiveConfig, readConfig } from './config.js'
 import { folderName } from './folder-names.js'
 import { LocalStaging } from './write/local-staging.js'
 
-export interface EmbeddedContext extends Omit<CatalogContext, 'properties'> {
+export interface HiveContext extends CatalogContext {
+  /** Folders among the allowed ones that are the server's own, and that no schema or table may take. */
+  readonly reservedDirectories?: readonly string[]
+}
+
+export interface EmbeddedContext extends Omit<HiveContext, 'properties'> {
   /** Holds `metastore` and `warehouse`. The caller keeps other processes out of it. */
   readonly directory: string
 }
 
 /** A catalog on Glue, from a properties file of Presto's or Trino's. */
-export function mountCatalog(context: CatalogContext): Catalog {
+export function mountCatalog(context: HiveContext): Catalog {
   const config = readConfig(context)
   const { catalogId, service } = config.glue
   const metastore = new GlueMetastore({ catalog: context.name, catalogId, ...awsAccess(service) })
@@ -29,12 +35,16 @@ export async function mountEmbeddedCatalog(context: EmbeddedContext): Promise<Ca
   const { name, directory, allowedDirectories, log } = context
   const warehouse = warehouseIn(directory)
   const config = { ...EMBEDDED_CONFIG, warehouse: localLocation(warehouse) }
-  const { local, ...storage } = openStores({ name, allowedDirectories: [warehouse, ...allowedDirectories] }, config)
+  const { local, ...storage } = openStores(
+    { ...context, allowedDirectories: [warehouse, ...allowedDirectories] },
+    config,
+  )
   const staging = new LocalStaging(local)
   const metastore = await EmbeddedMetastore.open({
     catalog: name,
-    folder: path.resolve(directory, 'metastore'),
+    folder: metastoreIn(directory),
     warehouse: config.warehouse,
+    liesIn,
     removeFolder: async (location) => storage.stores(location).removeFolder(location),
     discardWrite: (location, id, hasTable) => staging.discard(location, id, hasTable),
     log,
@@ -47,9 +57,14 @@ export function managedTableFolder(directory: string, schema: string, table: str
   return path.join(warehouseIn(directory), folderName(schema), folderName(table))
 }
 
+export const metastoreIn = (directory: string): string => path.resolve(directory, 'metastore')
+
 const warehouseIn = (directory: string) => path.resolve(directory, 'warehouse')
 
-function openStores({ name, allowedDirectories }: Omit<CatalogContext, 'properties' | 'log'>, config: HiveConfig) {
+function openStores(
+  { name, allowedDirectories, reservedDirectories }: Omit<HiveContext, 'properties' | 'log'>,
+  config: HiveConfig,
+) {
   const { service, region, pathStyle } = config.s3
   const { clientConfig, explain } = awsAccess(service)
   const s3 = new S3Storage({
@@ -59,6 +74,6 @@ function openStores({ name, allowedDirectories }: Omit<CatalogContext, 'properti
     clientConfig: async () => ({ ...(await clientConfig()), forcePathStyle: pathStyle }),
     explain,
   })
-  const local = new LocalStorage(name, allowedDirectories)
+  const local = new LocalStorage(name, allowedDirectories, reservedDirectories)
   return { local, stores: storesOf(local, s3), closeStores: () => s3.close() }
 }

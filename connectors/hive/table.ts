@@ -7,6 +7,7 @@ import type { TableRecord } from '../metastore/metastore.js'
 import type { StoredFile } from '../storage/file.js'
 import type { NameFilter } from '../storage/storage.js'
 import { tableProperties } from './definition.js'
+import { isHidden } from './folder-names.js'
 import { readerOf } from './formats.js'
 import { parseHiveType } from './hive-types.js'
 import type { Lake } from './lake.js'
@@ -37,15 +38,15 @@ export class HiveTable implements Table {
   ) {
     this.isUncommitted = lake.writing?.journal.uncommitted() ?? (() => false)
     const typeOf = (text: string) => parseHiveType(text, lake.config.timestampPrecision)
-    this.keys = record.partitionKeys.map(({ name, type: text, comment }) => {
-      const type = typeOf(text)
+    this.keys = record.partitionKeys.map(({ name, type: text, preciseType, comment }) => {
+      const type = typeOf(preciseType ?? text)
       if (type && physicalOf(type) !== 'nested') return { name, type, comment, extra: 'partition key' }
       const table = `${lake.name}.${record.database}.${record.name}`
       throw new SqlError('NOT_SUPPORTED', `Unsupported Hive type ${text} for partition key ${name} of table ${table}`)
     })
     // As in Presto, a column of an unknown type is left out. Crawlers list a key twice if the files have it too.
-    const data = record.storage.columns.flatMap(({ name, type: text, comment }) => {
-      const type = typeOf(text)
+    const data = record.storage.columns.flatMap(({ name, type: text, preciseType, comment }) => {
+      const type = typeOf(preciseType ?? text)
       return type && this.keyIndex(name) < 0 ? [{ name, type, comment }] : []
     })
     this.columns = [...data, ...this.keys]
@@ -137,9 +138,6 @@ export class HiveTable implements Table {
     return this.keys.findIndex((key) => key.name === name)
   }
 }
-
-/** Hadoop marks a folder on S3 with an object named after it, which is not always empty. */
-const isHidden = (name: string) => name.startsWith('.') || name.startsWith('_') || name.endsWith('_$folder$')
 
 const dataFiles = (files: readonly StoredFile[], partition: Partition): DataFile[] =>
   files.filter(({ size }) => size > 0).map((file) => ({ file, partition }))

@@ -22,6 +22,7 @@ describe('embedded metastore', () => {
   const open = (more = {}) =>
     EmbeddedMetastore.open({
       ...options(),
+      liesIn: (location, folder) => `${location}/`.startsWith(`${folder}/`),
       removeFolder: async (folder) => void removed.push(folder),
       log() {},
       ...more,
@@ -65,7 +66,7 @@ describe('embedded metastore', () => {
     const metastore = await open()
     for (const name of ['own', 'shared']) await metastore.createTable(table(name))
     await metastore.createTable(table('owner_of_none', undefined, 'EXTERNAL_TABLE'))
-    await metastore.createTable(table('tenant', 'file:/warehouse/shared/part', 'EXTERNAL_TABLE'))
+    await metastore.createTable(table('tenant', 'file:///warehouse/shared/part', 'EXTERNAL_TABLE'))
     for (const name of ['own', 'shared', 'owner_of_none']) await metastore.dropTable('default', name)
     expect(removed).to.eql(['file:///warehouse/own'])
     expect(records()).to.have.length(1)
@@ -116,7 +117,7 @@ describe('embedded metastore', () => {
     const writer = (firstStep) => `
       import { writeSync } from 'node:fs'
       import { EmbeddedMetastore } from '${new URL('./embedded.js', import.meta.url)}'
-      const metastore = await EmbeddedMetastore.open({ ...${JSON.stringify(options())}, async removeFolder() {} })
+      const metastore = await EmbeddedMetastore.open({ ...${JSON.stringify(options())}, liesIn() {}, async removeFolder() {} })
       for (let step = ${firstStep}; step < ${firstStep + 10_000}; step++) {
         const n = Math.floor(step / 2)
         await (step % 2 ? metastore.dropTable('default', String(n)) : metastore.createTable((${table})(String(n + 1))))

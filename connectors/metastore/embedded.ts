@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto'
-import path from 'node:path'
 import { SqlError } from '../../src/errors/index.js'
 import {
   type Database,
@@ -23,6 +22,8 @@ export interface EmbeddedOptions {
   readonly folder: string
   /** Locations below this one are stored relative to it, so that the whole can be moved or copied. */
   readonly warehouse: string
+  /** Whether the location is the folder or lies below it, however the two are spelt or linked. */
+  liesIn(location: string, folder: string): boolean
   /** Deletes the folder of a dropped managed table. */
   removeFolder(location: string): Promise<void>
   /** Deletes the files of a write that will never be committed. */
@@ -151,12 +152,12 @@ export class EmbeddedMetastore implements Metastore, WriteJournal {
   }
 
   async abort(id: string): Promise<void> {
-    const { catalog, discardWrite, log } = this.options
+    const { catalog, discardWrite, liesIn, log } = this.options
     await this.change(async (root) => {
       const write = this.writes.find((write) => write.id === id)
       if (!write) return
       const location = this.absolute(write.location)
-      await discardWrite(location, id, this.tableWithin(location) !== undefined)
+      await discardWrite(location, id, this.tableAt((other) => liesIn(other, location)) !== undefined)
       await this.store.commit({ ...root, writes: this.writes.filter((other) => other !== write) })
     }).catch((error: Error) => log(`Catalog ${catalog} could not clear up after a write: ${error.message}`))
   }
@@ -184,9 +185,10 @@ export class EmbeddedMetastore implements Metastore, WriteJournal {
   /** Each folder gets one try: by the time of a second, someone may have put it to another use. */
   private async removeAbandoned(): Promise<void> {
     const { root } = this.store
+    const { liesIn } = this.options
     if (root.abandoned.length === 0) return
     for (const folder of root.abandoned.map((location) => this.absolute(location))) {
-      const tenant = this.tableWithin(folder)
+      const tenant = this.tableAt((location) => liesIn(location, folder) || liesIn(folder, location))
       const keep = (reason: string) => this.options.log(`Catalog ${this.options.catalog} left ${folder}: ${reason}`)
       if (tenant) keep(`table ${tenant.database}.${tenant.name} uses it`)
       else await this.options.removeFolder(folder).catch((error: Error) => keep(error.message))
@@ -216,10 +218,8 @@ export class EmbeddedMetastore implements Metastore, WriteJournal {
     return { ...root, tables: [...root.tables, { database, name, location, record }] }
   }
 
-  private tableWithin(folder: string): TableEntry | undefined {
-    return this.store.root.tables.find(
-      ({ location }) => location && isWithin(canonical(this.absolute(location)), canonical(folder)),
-    )
+  private tableAt(test: (location: string) => boolean): TableEntry | undefined {
+    return this.store.root.tables.find(({ location }) => location && test(this.absolute(location)))
   }
 
   private findDatabase(name: string): Database | undefined {
@@ -241,10 +241,6 @@ export class EmbeddedMetastore implements Metastore, WriteJournal {
 }
 
 const isWithin = (location: string, folder: string) => `${location}/`.startsWith(`${folder}/`)
-
-/** One form for the ways to spell a location, such as `file:/a`, `file:///a` and `file://localhost/a`. */
-const canonical = (location: string) =>
-  path.posix.normalize(location.replace(/^file:(\/\/localhost)?/i, 'file:').replace(/^s3[an]?:/i, 's3:'))
 
 const withLocation = (table: TableRecord, location: string | undefined): TableRecord => ({
   ...table,

@@ -13,6 +13,8 @@ export interface HiveColumn {
   readonly name: string
   /** As Hive spells it, such as `array<struct<id:int>>`. */
   readonly type: string
+  /** The same with the precision of each timestamp, if one is not the catalog's. Glue has no place for it. */
+  readonly preciseType?: string
   readonly comment?: string
 }
 

@@ -11,6 +11,19 @@ const ENTRIES_PER_TURN = 500
 
 export const localLocation = (folder: string): string => `file://${path.resolve(folder)}`
 
+/** With its links resolved, or as it is if it leads nowhere, as when they form a loop. */
+export function realLocation(location: string): string {
+  try {
+    return localLocation(realPath(pathOf(location)))
+  } catch {
+    return location
+  }
+}
+
+/** The hidden folder in which a write gathers its files. */
+export const stagingFolderName = (writeId: string): string => `.${writeId}staging`
+const STAGING_FOLDER = /^\.[\da-f]+-\d+-staging$/
+
 interface Entry {
   readonly name: string
   /** With links resolved. */
@@ -30,6 +43,8 @@ export class LocalStorage implements Storage {
   constructor(
     private readonly catalog: string,
     private readonly allowedDirectories: readonly string[],
+    /** The server's own, which no schema or table may take. */
+    private readonly reservedDirectories: readonly string[] = [],
   ) {}
 
   async *listFiles(location: string, accept: NameFilter): AsyncIterable<StoredFile[]> {
@@ -55,6 +70,7 @@ export class LocalStorage implements Storage {
 
   inspect(location: string): ReturnType<Storage['inspect']> {
     return this.attempt('open', location, async (target) => {
+      this.checkUnreserved(location, target)
       const stats = fs.statSync(target, { throwIfNoEntry: false })
       if (!stats?.isDirectory()) return stats ? 'file' : 'nothing'
       return (await fs.promises.readdir(target)).length > 0 ? 'folder' : 'empty folder'
@@ -70,9 +86,19 @@ export class LocalStorage implements Storage {
   async removeFolder(location: string): Promise<void> {
     // Only the parent is resolved: if the folder has become a link, the link goes and its target stays.
     const folder = pathOf(location)
-    await this.attempt('delete from', localLocation(path.dirname(folder)), (parent) =>
-      fs.promises.rm(path.join(parent, path.basename(folder)), { recursive: true, force: true }),
-    )
+    await this.attempt('delete from', localLocation(path.dirname(folder)), (parent) => {
+      const target = path.join(parent, path.basename(folder))
+      this.checkUnreserved(location, target)
+      return fs.promises.rm(target, { recursive: true, force: true })
+    })
+  }
+
+  private checkUnreserved(location: string, target: string): void {
+    const isReserved =
+      this.reservedDirectories.some((reserved) => isWithin(target, realPath(path.resolve(reserved)))) ||
+      target.split(path.sep).some((name) => STAGING_FOLDER.test(name))
+    if (!isReserved) return
+    throw new SqlError('PERMISSION_DENIED', `Access Denied: ${location} lies in one of the server's own folders`)
   }
 
   /** `trail` holds the real paths from the top folder down to this one. */

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
 import fs from 'node:fs/promises'
 import path from 'node:path'
-import { mountEmbeddedCatalog } from '../../connectors/hive/index.js'
+import { metastoreIn, mountEmbeddedCatalog } from '../../connectors/hive/index.js'
 import { withInformationSchema } from '../../connectors/system/index.js'
 import type { Log } from '../../protocol/listener.js'
 import type { Catalog, CatalogContext, ConnectorModule } from '../spi/index.js'
 import type { Config } from './config.js'
+import { lockDirectoryIn, spillDirectoryIn } from './data-folder.js'
 import { addDemo } from './demo.js'
 import { parseProperties } from './properties.js'
 import { about } from './startup-error.js'
@@ -32,7 +33,8 @@ export async function mountCatalogs(
     own(catalog)
     catalogs.set(name, withInformationSchema(name, catalog, log))
   }
-  const shared = { allowedDirectories: [dataDir, ...allowDir], log }
+  const reservedDirectories = [lockDirectoryIn(dataDir), spillDirectoryIn(dataDir), metastoreIn(dataDir)]
+  const shared = { allowedDirectories: [dataDir, ...allowDir], reservedDirectories, log }
 
   const embedded = { ...shared, name: EMBEDDED_CATALOG, directory: dataDir }
   const lake = await about(`Data folder ${dataDir}`, () => mountEmbeddedCatalog(embedded))

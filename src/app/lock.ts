@@ -4,6 +4,7 @@ import fs from 'node:fs/promises'
 import net from 'node:net'
 import os from 'node:os'
 import path from 'node:path'
+import { lockDirectoryIn } from './data-folder.js'
 
 /** The most that macOS takes; Linux takes 107. Node cuts a longer path short without a word. */
 const MAX_SOCKET_PATH = 103
@@ -16,7 +17,7 @@ const MAX_SOCKET_PATH = 103
  * so of two that start together at least one sees the other.
  */
 export async function lockFolder(folder: string): Promise<{ close(): Promise<void> }> {
-  const claims = path.join(folder, 'lock')
+  const claims = lockDirectoryIn(folder)
   await fs.mkdir(claims, { recursive: true })
   const own = `${process.pid}-${randomBytes(4).toString('hex')}.sock`
   const server = net.createServer((socket) => socket.destroy())

@@ -1,8 +1,8 @@
-import path from 'node:path'
 import type { Listener, ListenOptions, Log } from '../../protocol/listener.js'
 import { Executor, type ExecutorOptions } from '../executor/index.js'
 import type { Engine } from '../session/index.js'
 import type { Config } from './config.js'
+import { spillDirectoryIn } from './data-folder.js'
 import { lockFolder } from './lock.js'
 import { about, StartupError } from './startup-error.js'
 import { VERSION } from './version.js'
@@ -42,7 +42,7 @@ export async function startServer(config: Config, log: Log, tuning: Tuning = {})
 
   try {
     own(await about(`Data folder ${dataDir}`, () => lockFolder(dataDir)))
-    const spillDirectory = path.join(dataDir, 'spill')
+    const spillDirectory = spillDirectoryIn(dataDir)
     const executor = own(new Executor({ threads, memory, cacheSize, spillDirectory, ...executorTuning }))
 
     // Loaded only now, so that the workers start up meanwhile.

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises'
 import path from 'node:path'
 import pMap from 'p-map'
-import { localLocation, type LocalStorage } from '../../storage/local.js'
+import { localLocation, type LocalStorage, stagingFolderName } from '../../storage/local.js'
 import { sync } from '../../metastore/sync.js'
 
 const CONCURRENT_SYNCS = 4
@@ -47,7 +47,7 @@ export class LocalStaging {
 
   private attempt<T>(location: string, id: string, action: (stage: string, target: string) => Promise<T>): Promise<T> {
     return this.storage.attempt('write to', location, (target) => {
-      const stage = localLocation(path.join(path.dirname(target), `.${id}staging`))
+      const stage = localLocation(path.join(path.dirname(target), stagingFolderName(id)))
       return this.storage.attempt('write to', stage, (folder) => action(folder, target))
     })
   }
