@@ -25,7 +25,8 @@ function contextOf(dialect, overrides) {
     startTime: Date.parse('2024-06-30T23:00:00Z'),
     parameters: [],
     columns: new ColumnFactory(),
-    async getTable(...path) {
+    async getTable({ catalog, schema, table }) {
+      const path = [catalog, schema, table]
       if (path.join('.') !== 'lake.shop.orders') throw new SqlError('TABLE_NOT_FOUND', path.join('.'))
       return { columns: ORDERS }
     },

@@ -4,6 +4,7 @@ import type { Expr, Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import type { Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
+import type { TableName } from './catalog-names.js'
 import type { Dialect, DialectName } from './dialects/index.js'
 import type { Relation, Scope } from './scope.js'
 import type { Source } from './sources.js'
@@ -27,10 +28,12 @@ export interface AnalyzerContext {
   readonly version: string
   /** When the query began, in milliseconds from 1970. */
   readonly startTime: number
+  /** How many rounds WITH RECURSIVE may take, if there is a limit. */
+  readonly maxRecursionDepth?: number
   readonly parameters: readonly Parameter[]
   readonly columns: ColumnFactory
   /** Throws `CATALOG_NOT_FOUND`, `SCHEMA_NOT_FOUND` or `TABLE_NOT_FOUND` with no position, which the analyzer adds. */
-  getTable(catalog: string, schema: string, name: string): Promise<Table>
+  getTable(name: TableName): Promise<Table>
 }
 
 /** What all parts of one statement's analysis share. */

@@ -12,6 +12,7 @@ import { constant } from './expressions.js'
 import { planQuery } from './queries.js'
 import { loadSources } from './sources.js'
 
+export * from './catalog-names.js'
 export type { AnalyzerContext, Parameter } from './context.js'
 export type { DialectName }
 

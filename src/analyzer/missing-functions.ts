@@ -4,8 +4,8 @@ import { typeName, type Type } from '../types/index.js'
 
 /** The names of what Presto or Trino has, and we lack. */
 const LACKING = [
-  /^(?:st_|geometry_|line_(?:interpolate|locate)_point|spatial_partition)|bing_tile/,
-  /^(?:convex_hull_agg|expand_envelope|(?:flatten|simplify|to)_geometry\w*|to_spherical_geography)$/,
+  /^(?:geometry_|line_(?:interpolate|locate)_point|spatial_partition)|bing_tile/,
+  /^(?:convex_hull_agg|expand_envelope|flatten_geometry_collections|to_geometry|to_spherical_geography)$/,
   /^(?:from|to)_(?:encoded_polyline|geojson_geometry)$/,
   /[qt]digest|set_digest|khll|khyperloglog|_at_quantile|quantiles?_at_value/,
   /^(?:hash_counts|intersection_cardinality|jaccard_index|reidentification_potential|uniqueness_distribution)$/,

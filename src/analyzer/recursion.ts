@@ -47,7 +47,7 @@ export function planRecursion(
   })
 
   const inputs = parts.all ? [first, next] : [unique(first), without(unique(next), earlier('all'))]
-  const maxDepth = analysis.dialect.maxRecursionDepth
+  const maxDepth = analysis.context.maxRecursionDepth
   return asRelation({ plan: { kind: 'recursion', id, columns, inputs, maxDepth }, columns })
 }
 

@@ -66,7 +66,8 @@ function planTable(analysis: Analysis, node: ast.TableReference): Relation {
   const source = analysis.sources.get(node)!
   if (source.kind === 'named') return planNamedQuery(analysis, source.definition)
   if (source.kind === 'itself') return named(analysis, source.definition, latestRound(analysis, source.definition))
-  const { path, table } = source
+  const { name, table } = source
+  const path = [name.catalog, name.schema, name.table]
   const columns = table.columns.map(({ name, type }) => analysis.context.columns.create(name, type))
   return {
     plan: { kind: 'scan', name: path.join('.'), table, columns },

@@ -2,18 +2,17 @@ import { SqlError } from '../errors/index.js'
 import type { Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import { childNodes, MAX_DEPTH, tooDeep } from '../sql/index.js'
+import { tableName, type TableName } from './catalog-names.js'
 import { locate, type AnalyzerContext } from './context.js'
 import type { Dialect } from './dialects/index.js'
 
 /** What a name in FROM stands for. */
-export type Source = { readonly kind: 'stored'; readonly path: TablePath; readonly table: Table } | NamedSource
+export type Source = { readonly kind: 'stored'; readonly name: TableName; readonly table: Table } | NamedSource
 
 /** A WITH query. Inside its own definition, a recursive one is `itself`. */
 type NamedSource =
   | { readonly kind: 'named'; readonly definition: ast.NamedQuery }
   | { readonly kind: 'itself'; readonly definition: ast.NamedQuery }
-
-type TablePath = readonly [catalog: string, schema: string, table: string]
 
 /** The size of a tree once each WITH query is written out where it is used, as it will be in the plan. */
 interface Extent {
@@ -38,15 +37,15 @@ export async function loadSources(
   dialect: Dialect,
 ): Promise<Map<ast.TableReference, Source>> {
   const sources = new Map<ast.TableReference, Source>()
-  const stored = new Map<ast.TableReference, TablePath>()
+  const stored = new Map<ast.TableReference, TableName>()
   bindNames(query, dialect, (reference, source) => {
     if (source) sources.set(reference, source)
-    else stored.set(reference, pathOf(reference, context, dialect))
+    else stored.set(reference, tableName(reference.name, context, reference.position))
   })
 
-  const loads = [...stored].map(async ([reference, path]) => {
-    const table = await context.getTable(...path).catch((error) => Promise.reject(locate(error, reference.position)))
-    sources.set(reference, { kind: 'stored', path, table })
+  const loads = [...stored].map(async ([reference, name]) => {
+    const table = await context.getTable(name).catch((error) => Promise.reject(locate(error, reference.position)))
+    sources.set(reference, { kind: 'stored', name, table })
   })
   // Of several failures, report the first in the text rather than the quickest.
   await Promise.allSettled(loads)
@@ -94,18 +93,4 @@ function bindNames(
   }
 
   visit(root, new Map())
-}
-
-function pathOf({ name, position }: ast.TableReference, context: AnalyzerContext, dialect: Dialect): TablePath {
-  const parts = name.map((part) => dialect.name(part).key)
-  if (parts.length > 3) throw new SqlError('SYNTAX_ERROR', `Too many dots in table name: ${parts.join('.')}`, position)
-  const schema = parts.at(-2) ?? context.schema
-  if (schema === undefined) {
-    throw new SqlError('MISSING_SCHEMA_NAME', 'Schema must be specified when session schema is not set', position)
-  }
-  const catalog = parts.at(-3) ?? context.catalog
-  if (catalog === undefined) {
-    throw new SqlError('MISSING_CATALOG_NAME', 'Catalog must be specified when session catalog is not set', position)
-  }
-  return [catalog, schema, parts[parts.length - 1]]
 }

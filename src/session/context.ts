@@ -1,10 +1,10 @@
-import { analyzeConstant, type AnalyzerContext, type Parameter } from '../analyzer/index.js'
+import { analyzeConstant, type AnalyzerContext, type Parameter, type TableName } from '../analyzer/index.js'
 import { SqlError } from '../errors/index.js'
 import { evaluate, type Profile, type Progress } from '../executor/index.js'
 import { ColumnFactory, optimize, type Query } from '../planner/index.js'
 import { literal, type Catalog, type Encoding, type Literal, type ResultPage, type Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
-import { pgCatalogNotSupported, schemaNotFound, type TableName } from './names.js'
+import { pgCatalogNotSupported, schemaNotFound } from './errors.js'
 import type { Services } from './services.js'
 import { POSTGRES_VERSION } from './settings/postgres.js'
 import type { SessionState } from './state.js'
@@ -53,7 +53,7 @@ export class StatementContext {
     throw new SqlError('TABLE_NOT_FOUND', `Table '${catalogName}.${schema}.${name}' does not exist`)
   }
 
-  forAnalyzer(parameters: readonly Parameter[]): AnalyzerContext & { readonly maxRecursionDepth?: number } {
+  forAnalyzer(parameters: readonly Parameter[]): AnalyzerContext {
     const { dialect, user, catalog, schema, timeZone, isPostgres, settings } = this.state
     const { version } = this.services
     return {
@@ -67,7 +67,7 @@ export class StatementContext {
       maxRecursionDepth: dialect === 'postgres' ? undefined : Number(settings.get('max_recursion_depth')),
       parameters,
       columns: this.columns,
-      getTable: (catalog, schema, table) => this.table({ catalog, schema, table }),
+      getTable: (name) => this.table(name),
     }
   }
 

@@ -2,7 +2,7 @@ import type { DialectName } from '../analyzer/index.js'
 import { SqlError } from '../errors/index.js'
 import { parseStatement, parseStatements } from '../sql/index.js'
 import type { Statement } from './api.js'
-import { pgCatalogNotSupported } from './names.js'
+import { pgCatalogNotSupported } from './errors.js'
 
 export function parseSql(sql: string, dialect: DialectName, form: 'single' | 'script'): Statement[] {
   const options = { postgres: dialect === 'postgres' }

@@ -1,7 +1,6 @@
-import type { DialectName } from '../analyzer/index.js'
+import type { DialectName, SchemaName } from '../analyzer/index.js'
 import type * as ast from '../sql/index.js'
 import type { SessionOptions } from './api.js'
-import type { SchemaName } from './names.js'
 import { POSTGRES_SETTINGS } from './settings/postgres.js'
 import { PRESTO_SETTINGS } from './settings/presto.js'
 import { firstSchemaOf, searchPathOf } from './settings/search-path.js'

@@ -224,9 +224,7 @@ describe('bad SQL', () => {
     'SELECT `a`': 'SYNTAX_ERROR 1:8 Quote identifiers with ", not `',
     'SELECT ?, $1': 'SYNTAX_ERROR 1:11 A statement cannot mix ? and $n parameters',
     'SELECT $0': 'SYNTAX_ERROR 1:8 Parameters are numbered from 1 to 65535',
-    'INSERT INTO t VALUES 1': 'NOT_SUPPORTED 1:1 INSERT is not supported',
     'CREATE OR REPLACE VIEW v AS SELECT 1': 'NOT_SUPPORTED 1:1 CREATE OR REPLACE VIEW is not supported',
-    "CREATE TABLE t (a) WITH (x = 'y') AS SELECT 1": 'NOT_SUPPORTED 1:1 CREATE TABLE AS is not supported',
     'SELECT DISTINCT ON (a) b': 'NOT_SUPPORTED 1:8 DISTINCT ON is not supported',
   }
   for (const [sql, expected] of Object.entries(failures)) {

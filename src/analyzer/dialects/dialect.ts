@@ -42,8 +42,6 @@ export interface Dialect {
   readonly checksNeighbourWindows: boolean
   /** Whether IGNORE NULLS may follow a function to which it means nothing. */
   readonly ignoresStrayNullTreatment: boolean
-  /** How many rounds WITH RECURSIVE may take, if there is a limit. */
-  readonly maxRecursionDepth?: number
 
   // Types and literals
   type(node: ast.TypeNode): Type

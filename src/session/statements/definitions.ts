@@ -1,10 +1,10 @@
-import { resolveType, type Parameter } from '../../analyzer/index.js'
+import { resolveType, schemaName, storedName, tableName, type Parameter } from '../../analyzer/index.js'
 import { notSupported, SqlError, type ErrorName, type Position } from '../../errors/index.js'
 import type { ColumnInfo, Properties } from '../../spi/index.js'
 import type * as ast from '../../sql/index.js'
 import type { SqlValue } from '../../values/index.js'
 import type { StatementContext } from '../context.js'
-import { schemaName, schemaNotFound, storedName, tableName } from '../names.js'
+import { schemaNotFound } from '../errors.js'
 import type { Action } from './action.js'
 import { checkWritable } from './transactions.js'
 

@@ -1,3 +1,4 @@
+import { fullName, schemaName, tableName, type SchemaName, type TableName } from '../../analyzer/index.js'
 import { SqlError } from '../../errors/index.js'
 import type { Properties } from '../../spi/index.js'
 import type * as ast from '../../sql/index.js'
@@ -6,7 +7,7 @@ import { isIdentifier } from '../../sql/parser/names.js'
 import { childTypes, VARCHAR, type Type } from '../../types/index.js'
 import type { SqlValue } from '../../values/index.js'
 import type { StatementContext } from '../context.js'
-import { fullName, schemaName, schemaNotFound, tableName, type SchemaName, type TableName } from '../names.js'
+import { schemaNotFound } from '../errors.js'
 import type { Action } from './action.js'
 import { show, shownType } from './show.js'
 

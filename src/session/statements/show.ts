@@ -1,9 +1,10 @@
+import { catalogName, schemaName, tableName } from '../../analyzer/index.js'
 import { listFunctions } from '../../functions/index.js'
 import type * as ast from '../../sql/index.js'
 import { BOOLEAN, typeName, VARCHAR, type Type } from '../../types/index.js'
 import { compareText } from '../../values/index.js'
 import type { StatementContext } from '../context.js'
-import { catalogName, schemaName, schemaNotFound, tableName } from '../names.js'
+import { schemaNotFound } from '../errors.js'
 import type { Action } from './action.js'
 import { listing, type Row } from './listing.js'
 

@@ -1,11 +1,17 @@
-import { analyzeQuery, type AnalyzedQuery, type Parameter } from '../../analyzer/index.js'
+import {
+  analyzeQuery,
+  fullName,
+  storedName,
+  tableName,
+  type AnalyzedQuery,
+  type Parameter,
+} from '../../analyzer/index.js'
 import { didYouMean, SqlError, type Position } from '../../errors/index.js'
 import type { ColumnInfo } from '../../spi/index.js'
 import { parseType } from '../../sql/index.js'
 import type * as ast from '../../sql/index.js'
 import { childTypes, typeName, type Type } from '../../types/index.js'
 import type { StatementContext } from '../context.js'
-import { fullName, storedName, tableName } from '../names.js'
 import { isAssignable } from '../writes/assignment.js'
 import type { Action } from './action.js'
 import { checkColumns, checkDistinct, propertyValues, refuse } from './definitions.js'

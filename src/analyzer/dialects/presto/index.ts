@@ -45,7 +45,6 @@ export const TRINO: Dialect = {
   allowsFewerAliases: false,
   checksNeighbourWindows: true,
   ignoresStrayNullTreatment: false,
-  maxRecursionDepth: 10,
 
   type,
   timestampPrecision: MILLISECONDS,

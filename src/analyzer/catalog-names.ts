@@ -1,6 +1,6 @@
-import type { DialectName } from '../analyzer/index.js'
 import { SqlError, type Position } from '../errors/index.js'
 import type * as ast from '../sql/index.js'
+import type { DialectName } from './dialects/index.js'
 
 export interface SchemaName {
   readonly catalog: string
@@ -14,8 +14,8 @@ export interface TableName extends SchemaName {
 /** What gives a name its meaning. */
 interface Scope {
   readonly dialect: DialectName
-  readonly catalog: string | undefined
-  readonly schema: string | undefined
+  readonly catalog?: string
+  readonly schema?: string
 }
 
 /** Catalogs know all their names in lower case. To Postgres, `"Orders"` is not `orders` but a name they cannot hold. */
@@ -49,12 +49,3 @@ export function tableName(name: ast.QualifiedName, scope: Scope, position: Posit
 export const fullName = ({ catalog, schema, table }: TableName): string => `${catalog}.${schema}.${table}`
 
 const dotted = (name: ast.QualifiedName): string => name.map(({ value }) => value).join('.')
-
-export const schemaNotFound = (schema: string): SqlError =>
-  new SqlError('SCHEMA_NOT_FOUND', `Schema '${schema}' does not exist`)
-
-export const pgCatalogNotSupported = (): SqlError =>
-  new SqlError(
-    'NOT_SUPPORTED',
-    'pg_catalog is not supported yet: use SHOW SCHEMAS, SHOW TABLES, DESCRIBE or information_schema',
-  )
