@@ -26,13 +26,17 @@ export function withRoom<A extends Uint8Array | Int32Array | Float64Array>(array
 
 /** Moves `count` values of `width` words each to the rows that are not NULL, in place, and zeroes the other rows. */
 export function spread(words: Int32Array, width: number, count: number, nulls: Uint8Array): void {
-  for (let word = 0; word < width; word++) {
-    // No branch, as NULLs are unpredictable. Once `next` meets `row`, the rows before it are in place.
-    for (let row = nulls.length - 1, next = count; row >= next; row--) {
-      const isNull = nulls[row]
-      next += isNull - 1
-      words[row * width + word] = words[next * width + word] & (isNull - 1)
-    }
+  for (let word = 0; word < width; word++)
+    spreadWord(words, nulls, nulls.length * width + word, count * width + word, width)
+}
+
+/** No branch, as NULLs are unpredictable. Once `from` meets `to`, the rows before it are in place. */
+function spreadWord(words: Int32Array, nulls: Uint8Array, to: number, from: number, width: number): void {
+  for (let row = nulls.length | 0; to > from;) {
+    const keep = (nulls[(row = (row - 1) | 0)] - 1) | 0
+    to = (to - width) | 0
+    from = (from - (width & keep)) | 0
+    words[to] = words[from] & keep
   }
 }
 

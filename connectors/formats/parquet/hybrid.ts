@@ -1,4 +1,4 @@
-import type { Cursor } from '../cursor.js'
+import { viewOf, type Cursor } from '../cursor.js'
 import { damaged } from '../fault.js'
 
 /** Up to 32 bits, the lowest first, from `bit` bits past byte `at`. */
@@ -65,6 +65,9 @@ function areAtMost(max: number, values: Int32Array, i: number, end: number): boo
 
 const outOfRange = () => damaged('a level or a dictionary code is out of range')
 
+/** Each of four bits as a byte. */
+const bytesOfBits = (nibble: number) => Math.imul(nibble, 0x00204081) & 0x01010101
+
 /** Below this many values a loop beats a call of `fill`. */
 const SHORT_RUN = 48
 
@@ -114,6 +117,44 @@ export class Hybrid {
       this.left -= taken
       start = stop
     }
+  }
+
+  /**
+   * For values of one bit: sets the flag of each that is 0, and says how many those are. The flags must start clear,
+   * and have room for eight more.
+   */
+  flagZeros(flags: Uint8Array, start: number, count: number): number {
+    const view = viewOf(flags)
+    const { bytes } = this.from
+    let zeros = 0
+    for (const end = start + count; start < end;) {
+      while (this.left === 0) this.startRun()
+      const taken = Math.min(this.left, end - start)
+      const stop = start + taken
+      if (this.isPacked) {
+        let { at, bit } = this
+        for (let i = start; i < stop;) {
+          const bits = Math.min(8 - bit, stop - i)
+          const inverted = (~bytes[at] >> bit) & ((1 << bits) - 1)
+          const low = bytesOfBits(inverted & 0xf)
+          const high = bytesOfBits(inverted >> 4)
+          view.setInt32(i, low, true)
+          view.setInt32(i + 4, high, true)
+          zeros += Math.imul(low + high, 0x01010101) >>> 24
+          i += bits
+          at += (bit + bits) >> 3
+          bit = (bit + bits) & 7
+        }
+        this.at = at
+        this.bit = bit
+      } else if (this.repeated === 0) {
+        flags.fill(1, start, stop)
+        zeros += taken
+      }
+      this.left -= taken
+      start = stop
+    }
+    return zeros
   }
 
   /** Moves past the next `count` values if they are one run of `value`. */

@@ -31,32 +31,48 @@ export class Levels {
     const { defined } = this.leaf
     const end = (this.length += count)
     if (!from || (this.isAllDefined && from.skipRun(defined, count))) return count
+    if (this.isSimple) return count - this.flagNulls(from, start, end)
     const definitions = (this.definitions = this.isAllDefined
       ? withRoom(this.definitions, 0, end).fill(defined, 0, start)
       : withRoom(this.definitions, start, count))
     this.isAllDefined = false
     from.read(definitions, start, count)
-    let absent = 0
-    for (let i = start; i < end; i++) absent += (definitions[i] - defined) >>> 31
-    return count - absent
+    return count - countBelow(defined, definitions, start, end)
+  }
+
+  /** Most columns are just optional. Their levels are bits, which go straight into `flags`. */
+  private get isSimple(): boolean {
+    return this.leaf.depth === 0 && this.leaf.defined === 1
+  }
+
+  private flagNulls(from: Hybrid, start: number, end: number): number {
+    const known = this.isAllDefined ? 0 : start
+    this.flags = withRoom(this.flags, known, end - known + 8).fill(0, known, end)
+    this.isAllDefined = false
+    return from.flagZeros(this.flags, start, end - start)
   }
 
   /** How many values the field has, and which of them are NULL. */
-  rowsOf({ depth, placed, defined }: Position, memory: Allocator): { length: number; nulls: Uint8Array | undefined } {
-    const { repetitions, definitions, length: entries } = this
-    if (this.isAllDefined) return { length: entries, nulls: undefined }
-    const flags = (this.flags = withRoom(this.flags, 0, entries))
-    let length = 0
-    if (this.leaf.depth === 0) for (; length < entries; length++) flags[length] = (definitions[length] - defined) >>> 31
-    else {
-      for (let i = 0; i < entries; i++) {
-        if (repetitions[i] <= depth && definitions[i] >= placed) flags[length++] = (definitions[i] - defined) >>> 31
-      }
-    }
-    if (!flags.subarray(0, length).includes(1)) return { length, nulls: undefined }
+  rowsOf(field: Position, memory: Allocator): { length: number; nulls: Uint8Array | undefined } {
+    if (this.isAllDefined || (this.isSimple && field.defined === 0)) return { length: this.length, nulls: undefined }
+    const length = this.isSimple ? this.length : this.flagRowsOf(field)
+    const flags = this.flags.subarray(0, length)
+    if (!flags.includes(1)) return { length, nulls: undefined }
     const nulls = memory.allocate(Uint8Array, length)
-    nulls.set(flags.subarray(0, length))
+    nulls.set(flags)
     return { length, nulls }
+  }
+
+  private flagRowsOf({ depth, placed, defined }: Position): number {
+    const { repetitions, definitions, length: entries } = this
+    const flags = (this.flags = withRoom(this.flags, 0, entries))
+    const isFlat = this.leaf.depth === 0
+    let length = 0
+    for (let i = 0; i < entries; i++) {
+      if (isFlat || (repetitions[i] <= depth && definitions[i] >= placed))
+        flags[length++] = (definitions[i] - defined) >>> 31
+    }
+    return length
   }
 
   /** Where each of a field's `length` lists starts among its elements. */
@@ -71,4 +87,12 @@ export class Levels {
     offsets[length] = elements
     return offsets
   }
+}
+
+// This loop stands alone because V8 compiles a running loop together with the code after it, which has not yet run,
+// and then falls back to the interpreter there on every call.
+function countBelow(level: number, levels: Int32Array, start: number, end: number): number {
+  let count = 0
+  for (let i = start; i < end; i++) count += (levels[i] - level) >>> 31
+  return count
 }
