@@ -7,15 +7,16 @@ import { copyPlan } from './tree.js'
 
 /** What rules must know about aggregate functions in order to regroup them. */
 
-/** Repeating a row does not change these. */
-export const IGNORES_DUPLICATES: ReadonlySet<string> = new Set(['min', 'max', 'bool_and', 'bool_or'])
+/** Whether repeating a row changes nothing. With a second argument, `min` and `max` give several values. */
+export const ignoresDuplicates = ({ name, args }: Pick<AggregateCall, 'name' | 'args'>): boolean =>
+  ['min', 'max', 'bool_and', 'bool_or'].includes(name) && args.length === 1
 
 const isCount = ({ name }: AggregateCall): boolean => name === 'count' || name === 'count_if'
 
 /** The function that makes the call's result of its results over parts of a group, if there is one. */
 export function combinerOf(call: AggregateCall): string | undefined {
   const { name, column, distinct } = call
-  if (IGNORES_DUPLICATES.has(name)) return name
+  if (ignoresDuplicates(call)) return name
   if (distinct) return undefined
   // A sum of reals is kept as a double until the end, so partial sums would round.
   return isCount(call) || (name === 'sum' && column.type.kind !== 'real') ? 'sum' : undefined
@@ -76,7 +77,7 @@ export function allowingNoRows(original: readonly AggregateCall[], factory: Colu
 }
 
 const isNullOverNoRows = ({ name }: AggregateCall): boolean =>
-  name === 'sum' || name === 'avg' || IGNORES_DUPLICATES.has(name)
+  ['sum', 'avg', 'min', 'max', 'bool_and', 'bool_or'].includes(name)
 
 function overNoRows({ column, name, args }: AggregateCall, factory: ColumnFactory): Plan {
   const input: Plan = { kind: 'values', columns: columnsIn(args), rows: [] }

@@ -1,6 +1,6 @@
 import { literal, type Expr } from '../../spi/index.js'
 import { INTEGER } from '../../types/index.js'
-import { allowingNoRows, combinerOf, IGNORES_DUPLICATES, withoutAverages } from '../aggregates.js'
+import { allowingNoRows, combinerOf, ignoresDuplicates, withoutAverages } from '../aggregates.js'
 import { conditionOf, extend, isPassThrough, join, passThrough } from '../build.js'
 import { and, fingerprint, groupedBy, onlyWhen, partition, predicate, TRUE } from '../exprs.js'
 import type { AggregateCall, Plan } from '../plan.js'
@@ -13,7 +13,7 @@ import { rule } from '../rule.js'
  */
 export const expandDistinctCalls = rule('aggregate', (node, { columns: factory }) => {
   if (!node.calls.some((call) => call.distinct)) return undefined
-  const [distinct, others] = partition(node.calls, (call) => !!call.distinct && !IGNORES_DUPLICATES.has(call.name))
+  const [distinct, others] = partition(node.calls, (call) => !!call.distinct && !ignoresDuplicates(call))
   if (distinct.length === 0) return { ...node, calls: others.map((call) => ({ ...call, distinct: false })) }
 
   const { calls: plain, finish: withAverages } = withoutAverages(others, factory)

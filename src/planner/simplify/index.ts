@@ -43,7 +43,7 @@ function rewrite(expr: Expr, context: PlannerContext): Expr {
 
 /** A constant that fails is left in place, since it may be in a branch that no row takes. */
 function fold(expr: Expr, context: PlannerContext): Expr | undefined {
-  if (expr.kind === 'lambda' || !isFoldable(expr, [])) return undefined
+  if (!isFoldable(expr)) return undefined
   try {
     return literal(expr.type, context.evaluate(expr))
   } catch {
@@ -51,11 +51,10 @@ function fold(expr: Expr, context: PlannerContext): Expr | undefined {
   }
 }
 
-/** `bound` are the variables of the lambdas that are being folded along with it. */
-function isFoldable(expr: Expr, bound: readonly Expr[]): boolean {
-  if (expr.kind === 'variable') return bound.some((other) => other.kind === 'variable' && other.id === expr.id)
-  const inScope = expr.kind === 'lambda' ? [...bound, ...expr.args.slice(1)] : bound
-  if (expr.kind === 'column' || !argsOf(expr).every((arg) => isFoldable(arg, inScope))) return false
+/** Folding runs on the main thread, so it leaves out what can take long, and a lambda can. */
+function isFoldable(expr: Expr): boolean {
+  if (expr.kind === 'column' || expr.kind === 'variable' || expr.kind === 'lambda' || !argsOf(expr).every(isFoldable))
+    return false
   return expr.kind !== 'call' || !(implementationOf(expr).volatile || implementationOf(expr).slow)
 }
 
