@@ -4,6 +4,8 @@ import { castToText, plainText } from './casts/text.js'
 import { findCast, type CastFinder } from './casts/index.js'
 import { hidden } from './declare.js'
 import { legacyDatetimeCasts } from './datetime/index.js'
+import { prestoJsonCasts } from './json/index.js'
+import { prestoNetworkCasts } from './network/index.js'
 import { ANY, INTEGRAL, T } from './overloads.js'
 import { ALREADY_WHOLE, ROUND } from './math/rounding.js'
 
@@ -12,7 +14,12 @@ import { ALREADY_WHOLE, ROUND } from './math/rounding.js'
 /** Presto writes `100.0` for Trino's `1.0E2`, and lets such text be longer than its varchar(n). */
 const prestoCasts: CastFinder = (from, to) => {
   const toText = to.kind === 'varchar' && physicalOf(from) !== 'bytes'
-  return legacyDatetimeCasts(from, to) ?? (toText ? castToText(plainText) : undefined)
+  return (
+    prestoJsonCasts(from, to) ??
+    prestoNetworkCasts(from, to) ??
+    legacyDatetimeCasts(from, to) ??
+    (toText ? castToText(plainText) : undefined)
+  )
 }
 
 export const PRESTO_VARIANTS = [

@@ -69,7 +69,7 @@ function scalarCast(from: Type, to: Type): Cast | undefined {
     if (to.kind === 'varbinary') return relabel
     return isNumeric(to) || to.kind === 'boolean' ? textToScalar : undefined
   }
-  if (to.kind === 'varchar') return from.kind === 'varbinary' ? undefined : scalarToText
+  if (to.kind === 'varchar') return physicalOf(from) === 'bytes' ? undefined : scalarToText
   if (isNumeric(to))
     return isNumeric(from) ? numericCast(from, to) : from.kind === 'boolean' ? booleanToNumber : undefined
   return isNumeric(from) && to.kind === 'boolean' ? numberToBoolean : undefined

@@ -51,7 +51,7 @@ export type Layout = readonly Part[]
 
 export const SHORT_NAME_LENGTH = 3
 
-const NAMES = {
+export const NAMES = {
   era: 'BC AD',
   halfDay: 'AM PM',
   monthOfYear: 'January February March April May June July August September October November December',

@@ -12,6 +12,7 @@ import {
 } from '../../../values/index.js'
 import { formatOffset, UTC, type TimeZone } from '../../../values/time-zone.js'
 import { localTicks, millisOfTicks, ticksInUtc, zoneOfValue } from '../../../values/zoned.js'
+import { NAMES } from '../../datetime/layouts/layout.js'
 
 /** Dates and times as Java's classes hold them, for `%s` and `%t`. */
 
@@ -74,8 +75,8 @@ const TIME_FIELDS: Fields<number> = {
   p: (nanos) => (hourOf(nanos) < 12 ? 'am' : 'pm'),
 }
 
-const MONTHS = 'January February March April May June July August September October November December'.split(' ')
-const WEEKDAYS = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ')
+const MONTHS = NAMES.monthOfYear.split(' ')
+const WEEKDAYS = NAMES.dayOfWeek.split(' ')
 
 const DATE_FIELDS: Fields<number> = {
   B: (days) => MONTHS[monthOf(days) - 1],
