@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { notSupported, SqlError } from '../errors/index.js'
 import { columnsIn, type Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
+import { isOrderable } from '../types/index.js'
 import type { Clause } from './clause.js'
 import { condition, value } from './expressions.js'
 import { INSIDE_AGGREGATE, type Grouping } from './grouping.js'
@@ -14,8 +15,10 @@ export function aggregateCall(clause: Clause, name: string, node: ast.Call): Exp
   const inside = grouping.argumentClause
   const args = analyzeArguments(inside, name, node.args)
   const filter = node.filter && condition(inside, node.filter, 'FILTER')
-  const orderBy = node.orderBy?.map((item) => ordering(inside, item))
   const distinct = node.distinct === true
+  const isSorted = distinct && isOrderable(args[0].type) && clause.analysis.dialect.sortedWhenDistinct.includes(name)
+  const implied = isSorted ? [{ key: node.args[0], descending: false }] : undefined
+  const orderBy = (node.orderBy ?? implied)?.map((item) => ordering(inside, item))
 
   // By the standard such an aggregate belongs to the enclosing query, and turns that one into an aggregation.
   const read = columnsIn(filter ? [...args, filter] : args)

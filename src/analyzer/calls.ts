@@ -8,7 +8,7 @@ import type { Dialect } from './dialects/index.js'
 import { analyzeArguments } from './lambdas.js'
 import { SESSION_FUNCTIONS, sessionValue } from './session-values.js'
 import { specialForm } from './special-forms.js'
-import { adopt, call, typesOf, Untyped, variantOf } from './typing.js'
+import { adopt, callVariant, Untyped } from './typing.js'
 import { takesNullTreatment, windowCall } from './windows.js'
 
 export function functionCall(clause: Clause, node: ast.Call): Expr {
@@ -43,8 +43,8 @@ export function applyFunction(clause: Clause, name: string, args: readonly Expr[
   if (typeof override === 'string') return applyFunction(clause, override, args)
   return (
     override?.(args, clause.reuse) ??
-    specialForm(name, args, clause.reuse) ??
-    call(variantOf(variants, name, typesOf(args)), ...args)
+    specialForm(name, args, clause.reuse, (other, ...operands) => applyFunction(clause, other, operands)) ??
+    callVariant(variants, name, args)
   )
 }
 

@@ -10,20 +10,7 @@ import { parameter } from './parameters.js'
 import { Scope } from './scope.js'
 import { sessionValue } from './session-values.js'
 import { exists, quantified, scalarSubquery } from './subqueries.js'
-import {
-  adopt,
-  and,
-  call,
-  caseOf,
-  coalesce,
-  expectType,
-  fieldsOf,
-  isPresent,
-  not,
-  requireComparable,
-  row,
-  unify,
-} from './typing.js'
+import { adopt, and, call, caseOf, coalesce, expectType, fieldsOf, isPresent, not, row, unify } from './typing.js'
 
 /** The result may still be `Untyped`: whoever takes it settles that by coercing it. */
 export function analyze(clause: Clause, node: ast.Expression): Expr {
@@ -99,7 +86,7 @@ function lower(clause: Clause, node: ast.Expression): Expr {
       return dialect.between(and(comparisons), [low, high])
     }
     case 'inList':
-      return inList([node.operand, ...node.list].map(operand))
+      return applyFunction(clause, 'in list', [node.operand, ...node.list].map(operand))
     case 'like':
       return like(clause, node)
     case 'case':
@@ -192,15 +179,10 @@ function signed(sign: '+' | '-', operand: Expr): Expr {
 }
 
 function is(clause: Clause, node: ast.Is): Expr {
-  if (node.value === null) return call('is null', value(clause, node.operand))
+  if (node.value === null)
+    return applyFunction(clause, node.negated ? 'is not null' : 'is null', [value(clause, node.operand)])
   const tested = condition(clause, node.operand, 'The operand of IS')
   return coalesce(node.value ? tested : not(tested), literal(BOOLEAN, false))
-}
-
-function inList(operands: readonly Expr[]): Expr {
-  const args = unify(operands, 'IN and its list')
-  requireComparable(args[0], 'IN')
-  return { kind: 'in', type: BOOLEAN, args }
 }
 
 function like(clause: Clause, { operand, pattern, escape, ignoreCase }: ast.Like): Expr {

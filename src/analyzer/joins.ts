@@ -4,6 +4,7 @@ import { conjuncts, idsOf, readsAny } from '../planner/exprs.js'
 import { outputsOf, type Plan } from '../planner/index.js'
 import type { Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
+import { applyOperator } from './calls.js'
 import { Clause } from './clause.js'
 import { at, type Analysis } from './context.js'
 import { condition } from './expressions.js'
@@ -11,7 +12,7 @@ import { assign, columnsOf, extend } from './plans.js'
 import { planRelation } from './relations.js'
 import { findField, Scope, type Field, type Name, type Relation } from './scope.js'
 import { mapStep, takeStep } from './steps.js'
-import { and, call, coalesce, unify } from './typing.js'
+import { and, coalesce, unify } from './typing.js'
 
 interface Sides {
   readonly type: ast.Join['type']
@@ -90,7 +91,9 @@ function commonColumns({ left, right }: Sides, node: ast.Join): SharedColumn[] {
 }
 
 /** Each shared column appears once, ahead of the others. */
-function joinUsing({ context, dialect }: Analysis, sides: Sides, shared: readonly SharedColumn[]): Relation {
+function joinUsing(analysis: Analysis, sides: Sides, shared: readonly SharedColumn[]): Relation {
+  const { context, dialect } = analysis
+  const clause = new Clause(analysis, 'USING', new Scope([]))
   const merged = new Set<Field>()
   const pairs = shared.map((column) =>
     at(column, () => {
@@ -101,7 +104,7 @@ function joinUsing({ context, dialect }: Analysis, sides: Sides, shared: readonl
       fields.forEach((field) => merged.add(field))
       const [left, right] = unify(columnsOf(fields), `The columns named '${column.name.text}'`)
       const value = sides.type === 'full' ? coalesce(left, right) : sides.type === 'right' ? right : left
-      return { value, test: call('=', left, right) }
+      return { value, test: applyOperator(clause, '=', left, right) }
     }),
   )
   const joined = join(sides, pairs.length > 0 ? and(pairs.map(({ test }) => test)) : undefined)

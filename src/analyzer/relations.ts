@@ -24,16 +24,21 @@ export function planRelation(
       return planTable(analysis, node)
     case 'derived':
       return planQuery(analysis, node.query, node.lateral ? beside : outer)
-    case 'aliased':
-      return aliased(analysis.dialect, planRelation(analysis, node.relation, outer, beside), node.alias, node.columns)
+    case 'aliased': {
+      const { relation, alias, columns } = node
+      const isCall = relation.kind === 'unnest' || relation.kind === 'tableFunction'
+      const planned = isCall
+        ? planUnnest(analysis, relation, beside, alias)
+        : planRelation(analysis, relation, outer, beside)
+      return aliased(analysis.dialect, planned, alias, columns)
+    }
     case 'sampled':
       return at(node.percentage, () => sampled(analysis, planRelation(analysis, node.relation, outer, beside), node))
     case 'join':
       return planJoin(analysis, node, outer, beside)
     case 'unnest':
-      return planUnnest(analysis, node, beside)
     case 'tableFunction':
-      throw notSupported(`The function ${node.name.map(({ value }) => value).join('.')} in FROM`, node.position)
+      return planUnnest(analysis, node, beside)
   }
 }
 

@@ -105,6 +105,15 @@ export function variantOf(variants: string | undefined, name: string, args: read
   return variants && kindOfFunction(variant) && (signatureOf(variant, args) || !kindOfFunction(name)) ? variant : name
 }
 
+/** A call of the dialect's own form of a function, if that takes the arguments once the untyped ones are read. */
+export function callVariant(variants: string | undefined, name: string, args: readonly Expr[]): Expr {
+  const asTyped = variantOf(variants, name, typesOf(args))
+  const isSettled = asTyped !== name || !args.some((arg) => arg instanceof Untyped)
+  return call(isSettled ? asTyped : variantOf(variants, name, knownTypesOf(args)), ...args)
+}
+
+const knownTypesOf = (exprs: readonly Expr[]) => exprs.map((expr) => (expr instanceof Untyped ? UNKNOWN : expr.type))
+
 export function signatureOf(name: string, args: readonly Type[]): Signature | undefined {
   return resolveScalar(name, args) ?? resolveAggregate(name, args) ?? resolveWindowFunction(name, args)
 }
@@ -120,6 +129,10 @@ export const isPresent = (operand: Expr): Expr => not(call('is null', operand))
 
 export function and(conditions: readonly Expr[]): Expr {
   return conditions.length === 1 ? conditions[0] : { kind: 'and', type: BOOLEAN, args: conditions }
+}
+
+export function or(conditions: readonly Expr[]): Expr {
+  return conditions.length === 1 ? conditions[0] : { kind: 'or', type: BOOLEAN, args: conditions }
 }
 
 export function caseOf(branches: readonly (readonly [when: Expr, then: Expr])[], otherwise?: Expr): Expr {
@@ -150,8 +163,7 @@ export function resolveCall(name: string, args: readonly Expr[]): { name: string
   let typed = args
   let signature = signatureOf(name, typesOf(args))
   if (args.some((arg) => arg instanceof Untyped)) {
-    const asUnknown = args.map((arg) => (arg instanceof Untyped ? UNKNOWN : arg.type))
-    const wanted = (signature ?? signatureOf(name, asUnknown))?.args
+    const wanted = (signature ?? signatureOf(name, knownTypesOf(args)))?.args
     typed = args.map((arg, index) => adopt(arg, wanted?.[index]))
     signature = signatureOf(name, typesOf(typed))
   }

@@ -14,6 +14,7 @@ import { COMPARISONS } from './comparison.js'
 import { implementationOf, type Implementation } from './declare.js'
 import { Registry, type FunctionInfo, type Signature } from './overloads.js'
 import { POSTGRES_VARIANTS } from './postgres.js'
+import { POSTGRES_FUNCTIONS } from './postgres/index.js'
 import { PRESTO_VARIANTS } from './presto.js'
 import { isWindowFunction, listWindowFunctions } from './windows/index.js'
 
@@ -35,6 +36,7 @@ const SCALARS = new Registry('scalar', [
   ...GEOMETRY_FUNCTIONS,
   ...SKETCH_FUNCTIONS,
   ...POSTGRES_VARIANTS,
+  ...POSTGRES_FUNCTIONS,
   ...PRESTO_VARIANTS,
 ])
 

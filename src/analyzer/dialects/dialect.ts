@@ -42,6 +42,10 @@ export interface Dialect {
   readonly checksNeighbourWindows: boolean
   /** Whether IGNORE NULLS may follow a function to which it means nothing. */
   readonly ignoresStrayNullTreatment: boolean
+  /** Whether the column of a function in FROM is named for the function, or else for its alias. */
+  readonly namesFunctionColumns: boolean
+  /** The aggregates that take their values in order when they are DISTINCT. */
+  readonly sortedWhenDistinct: readonly string[]
 
   // Types and literals
   type(node: ast.TypeNode): Type

@@ -93,6 +93,8 @@ export interface Not extends Located {
 }
 export interface Is extends Located {
   readonly kind: 'is'
+  /** Postgres's IS NOT NULL, which for a row is not the opposite of IS NULL. */
+  readonly negated?: true
   readonly operand: Expression
   readonly value: null | boolean
 }

@@ -5,6 +5,7 @@ import { label, words } from './names.js'
 import { primary } from './primaries.js'
 import { atSubquery, subquery } from './queries.js'
 import { type } from './types.js'
+import { elementsOf } from './synthetic.js'
 
 /** How tightly operators bind. This is Postgres's order, which agrees with Presto's on all that Presto accepts. */
 enum Level {
@@ -116,6 +117,7 @@ function is(c: Cursor, operand: Expression): Expression {
           position,
         }
       : { kind: 'is', operand, value: test === 'true' || test === 'false' ? test === 'true' : null, position }
+  if (negated && test === 'null' && c.options.postgres) return { kind: 'is', operand, value: null, negated, position }
   return negateIf(negated, result)
 }
 
@@ -124,8 +126,9 @@ function comparison(c: Cursor, left: Expression): Expression {
   const operator = key as ComparisonOperator
   if (c.at('any', '(') || c.at('some', '(') || c.at('all', '(')) {
     const quantifier = c.advance().key === 'all' ? 'all' : 'any'
-    if (c.options.postgres && !atSubquery(c)) throw notSupported(`${quantifier.toUpperCase()} over an array`, position)
-    return { kind: 'quantified', operator, quantifier, operand: left, query: subquery(c), position }
+    const test = { kind: 'quantified', operator, quantifier, operand: left, position } as const
+    if (!c.options.postgres || atSubquery(c)) return { ...test, query: subquery(c) }
+    return { ...test, query: elementsOf(c.parenthesized(expression)) }
   }
   const right = operation(c, Level.Predicate)
   if (infixAhead(c)?.level === Level.Comparison) c.fail("'AND', 'OR'")

@@ -1,5 +1,5 @@
 import type { Position } from '../../errors/index.js'
-import type { Call, Expression } from '../ast.js'
+import type { Call, Expression, Query } from '../ast.js'
 
 /** An expression, or the value of an option. */
 export type Argument = Expression | string | boolean | null
@@ -12,4 +12,24 @@ export function syntheticCall(name: string, args: readonly Argument[], position:
     return typeof value === 'boolean' ? { kind: 'boolean', value, position } : value
   }
   return { kind: 'call', name: [{ value: name, quoted: false, position }], args: args.map(asExpression), position }
+}
+
+/** `SELECT * FROM UNNEST(array)`. A NULL array gives one NULL, with which any comparison is unknown. */
+export function elementsOf(array: Expression): Query {
+  const { position } = array
+  const orNull = syntheticCall(
+    'coalesce',
+    [array, { kind: 'array', elements: [{ kind: 'null', position }], position }],
+    position,
+  )
+  const from = { kind: 'unnest', args: [orNull], withOrdinality: false, position } as const
+  const body = {
+    kind: 'select',
+    distinct: false,
+    items: [{ kind: 'star', position }],
+    from,
+    windows: [],
+    position,
+  } as const
+  return { kind: 'query', body, orderBy: [], position }
 }

@@ -1,14 +1,29 @@
 import { notSupported } from '../../../errors/index.js'
 import { literal, type Expr } from '../../../spi/index.js'
 import type * as ast from '../../../sql/index.js'
-import { asDecimal, isInteger, VARCHAR, type Type } from '../../../types/index.js'
-import { adopt, call, cast as prestoCast } from '../../typing.js'
+import { asDecimal, canCoerce, isInteger, isNumeric, typeName, VARCHAR, type Type } from '../../../types/index.js'
+import { adopt, call, caseOf, cast as prestoCast, coalesce } from '../../typing.js'
+import type { Reuse } from '../dialect.js'
 import { isFloat, isInterval, isText, NUMERIC, type } from './types.js'
 
-export function cast(operand: Expr, node: ast.TypeNode): Expr {
+export function cast(operand: Expr, node: ast.TypeNode, reuse: Reuse): Expr {
   const target = type(node)
   const typed = adopt(operand, target)
-  return castTo(typed, narrowed(target, typed.type))
+  const wanted = narrowed(target, typed.type)
+  return mayOverflow(typed.type, wanted) ? castInRange(reuse(typed), wanted) : castTo(typed, wanted)
+}
+
+/** Between integers, Presto's cast already fails as Postgres's does. */
+const mayOverflow = (source: Type, target: Type) =>
+  isNumeric(source) && asDecimal(target) && !canCoerce(source, target) && ![source, target].every(isInteger)
+
+/** Presto calls a number that does not fit invalid. An error of the operand itself comes up again in the second part. */
+function castInRange(operand: Expr, target: Type): Expr {
+  const failure = call('out of range', operand, literal(VARCHAR, typeName(target)))
+  return coalesce(
+    { kind: 'try', type: target, args: [castTo(operand, target)] },
+    caseOf([[failure, literal(target, null)]]),
+  )
 }
 
 export function asText(operand: Expr): Expr {
@@ -28,7 +43,6 @@ function castTo(operand: Expr, target: Type): Expr {
     return prestoCast(call('rtrim', prestoCast(operand, VARCHAR), literal(VARCHAR, ' ')), target)
   }
   if (isText(source) && target.kind === 'varbinary') throw notSupported('A cast from text to bytea')
-  const isWrittenDifferently =
-    isFloat(source) || isInterval(source) || ['date', 'timestamp', 'varbinary'].includes(source.kind)
+  const isWrittenDifferently = isFloat(source) || isInterval(source) || /^(?:date|time|varbinary)/.test(source.kind)
   return prestoCast(isText(target) && isWrittenDifferently ? call('postgres text', operand) : operand, target)
 }

@@ -4,27 +4,52 @@ import { literal, type Expr } from '../../../spi/index.js'
 import {
   asDecimal,
   BIGINT,
+  BOOLEAN,
   decimal,
   DOUBLE,
   INTEGER,
   isInteger,
   MAX_DECIMAL_PRECISION,
   VARCHAR,
+  zonedTimestamp,
 } from '../../../types/index.js'
-import { adopt, and, call, caseOf, coalesce, convert, isPresent, unify } from '../../typing.js'
+import { postgresUnit } from '../../../values/index.js'
+import {
+  adopt,
+  and,
+  call,
+  callVariant,
+  caseOf,
+  coalesce,
+  convert,
+  expectType,
+  isPresent,
+  or,
+  unify,
+} from '../../typing.js'
 import type { AggregateLowering, Lowering } from '../dialect.js'
 import { asText } from './casts.js'
 import { extract } from './extract.js'
-import { divide } from './operators.js'
-import { isFloat, isText, TIMESTAMP } from './types.js'
+import { isNan, mayBeNan, nanIf } from './floats.js'
+import { divide, refuseMonths } from './operators.js'
+import { isFloat, isInterval, isText, MICROSECONDS, NUMERIC } from './types.js'
 
 const text = (value: string) => literal(VARCHAR, value)
 const ONE = literal(BIGINT, 1)
 
-const REFUSED = ['format', 'md5', 'regexp_replace', 'split_part', 'to_char', 'to_date', 'to_timestamp']
+const REFUSED = ['to_char', 'to_date', 'to_timestamp']
+
+/** These take text, which a char becomes without its padding. */
+const ON_TEXT =
+  'left lpad regexp_count regexp_like regexp_replace repeat reverse right rpad split_part starts_with translate'.split(
+    ' ',
+  )
+
+const OF_TWO_DOUBLES = ['corr', 'covar_pop', 'covar_samp', 'regr_intercept', 'regr_slope']
 
 export const FUNCTIONS: Record<string, string | Lowering> = {
   ...Object.fromEntries(REFUSED.map((name) => [name, refused(name)])),
+  ...Object.fromEntries(ON_TEXT.map((name) => [name, onText(name)])),
 
   'at time zone': refused('AT TIME ZONE'),
 
@@ -36,12 +61,28 @@ export const FUNCTIONS: Record<string, string | Lowering> = {
   floor: rounding('floor'),
   ceil: rounding('ceiling'),
   ceiling: rounding('ceiling'),
-  log: (args) => (args.length === 1 ? call('log10', ...args) : undefined),
+  abs: (args) => call('abs', ...args.map((arg) => adopt(arg, DOUBLE))),
+  sign(args, reuse) {
+    if (args.length !== 1 || args[0].type.kind === 'decimal') return undefined
+    const operand = reuse(expectType(args[0], DOUBLE, 'The argument of sign'))
+    return caseOf([[isNan(operand), literal(DOUBLE, 0)]], call('sign', operand))
+  },
+  width_bucket: (args) => (args.length === 2 ? convert(call('width_bucket', ...args), INTEGER) : undefined),
 
   concat(args) {
     const parts = args.map((arg) => coalesce(printed(arg), text('')))
     return parts.length === 1 ? parts[0] : call('concat', ...parts)
   },
+  concat_ws: (args) => call('concat_ws', ...args.map((arg, index) => (index === 0 ? unpadded(arg) : printed(arg)))),
+  md5(args) {
+    const bytes = args.map((arg) => (isText(arg.type) ? call('to_utf8', asText(arg)) : arg))
+    return call('lower', call('to_hex', call('md5', ...bytes)))
+  },
+  json_array_length: (args) =>
+    call(
+      'postgres json_array_length',
+      ...args.map((arg) => (arg.type.kind === 'json' ? call('json_format', arg) : arg)),
+    ),
   length: asInteger('length'),
   char_length: asInteger('length'),
   character_length: asInteger('length'),
@@ -58,7 +99,7 @@ export const FUNCTIONS: Record<string, string | Lowering> = {
   },
   replace(args, reuse) {
     if (args.length !== 3) return undefined
-    const [whole, sought, replacement] = args.map(reuse)
+    const [whole, sought, replacement] = args.map(unpadded).map(reuse)
     const isEmpty = and([call('=', sought, text('')), isPresent(replacement)])
     return caseOf([[isEmpty, whole]], call('replace', whole, sought, replacement))
   },
@@ -69,19 +110,40 @@ export const FUNCTIONS: Record<string, string | Lowering> = {
     return convert(extract(String(field.value).toLowerCase(), operand, reuse), DOUBLE)
   },
   date_trunc(args) {
-    const [unit, operand] = args
-    return args.length === 2 && operand.type.kind === 'date'
-      ? call('date_trunc', unit, convert(operand, TIMESTAMP))
-      : undefined
+    if (args.length !== 2) return undefined
+    const [spelling, operand] = args
+    if (operand.type.kind === 'time' || isInterval(operand.type))
+      throw notSupported('date_trunc of a time or an interval')
+    const unit = spelling.kind === 'literal' ? postgresUnit(String(spelling.value).toLowerCase()) : undefined
+    if (unit && /^(?:microsecond|decade|century|millennium)$/.test(unit))
+      throw notSupported(`date_trunc to the ${unit}`)
+    const moment = operand.type.kind === 'date' ? convert(operand, zonedTimestamp(MICROSECONDS)) : operand
+    return call('date_trunc', unit ? text(unit) : spelling, moment)
   },
 }
 
 export const AGGREGATES: Record<string, AggregateLowering> = {
+  ...Object.fromEntries(OF_TWO_DOUBLES.map((name) => [name, ofDoubles(name)])),
+
+  max(args, aggregate, reuse) {
+    if (args.length !== 1 || !mayBeNan(args[0])) return undefined
+    const operand = reuse(args[0])
+    return nanIf(aggregate('bool_or', isNan(operand)), aggregate('max', operand))
+  },
+
+  string_agg(args, aggregate) {
+    const [value, separator] = args
+    if (args.length !== 2 || separator.kind !== 'literal') throw notSupported('string_agg without a literal separator')
+    const [fails, counts] = [literal(BOOLEAN, true), literal(BOOLEAN, false)]
+    return aggregate('listagg', unpadded(value), coalesce(separator, text('')), fails, text(''), counts)
+  },
+
   sum: (args, aggregate) =>
     args.length === 1 && args[0].type.kind === 'bigint' ? aggregate('sum', numeric(args[0])) : undefined,
 
   avg(args, aggregate, reuse) {
     if (args.length !== 1) return undefined
+    refuseMonths(args)
     if (args[0].type.kind === 'real') return aggregate('avg', convert(args[0], DOUBLE))
     if (!asDecimal(args[0].type)) return undefined
     const operand = reuse(args[0])
@@ -103,13 +165,24 @@ function refused(name: string): Lowering {
   }
 }
 
+const unpadded = (operand: Expr): Expr => (operand.type.kind === 'char' ? asText(operand) : operand)
+
+function onText(name: string): Lowering {
+  return (args) => callVariant('postgres', name, args.map(unpadded))
+}
+
+/** Presto would take integers as reals. */
+function ofDoubles(name: string): AggregateLowering {
+  return (args, aggregate) => aggregate(name, ...args.map((arg) => expectType(arg, DOUBLE, `An argument of ${name}`)))
+}
+
 function asInteger(name: string): Lowering {
-  return (args) => convert(call(name, ...args.map((arg) => (isText(arg.type) ? asText(arg) : arg))), INTEGER)
+  return (args) => convert(call(name, ...args.map(unpadded)), INTEGER)
 }
 
 /** Takes off only spaces, where Presto takes off any white space. */
 function trimming(name: string): Lowering {
-  return (args) => call(name, ...args, ...(args.length === 1 ? [text(' ')] : []))
+  return (args) => call(name, ...args.map(unpadded), ...(args.length === 1 ? [text(' ')] : []))
 }
 
 /** Any argument that is there can stand in for one that is not. */
@@ -118,14 +191,16 @@ function skippingNulls(name: string): Lowering {
     if (args.length === 0) return undefined
     const candidates = unify(args, `The arguments of ${name}`).map(reuse)
     const standIn = reuse(coalesce(...candidates))
-    return call(name, ...candidates.map((candidate) => coalesce(candidate, standIn)))
+    const extreme = call(name, ...candidates.map((candidate) => coalesce(candidate, standIn)))
+    return name === 'greatest' && candidates.some(mayBeNan) ? nanIf(or(candidates.map(isNan)), extreme) : extreme
   }
 }
 
 /** An integer comes out as a double, and a numeric with as many places as were asked for. */
 function rounding(name: string, forFloats = name): Lowering {
   return (args) => {
-    const [operand, places] = args
+    if (args.length === 0) return undefined
+    const [operand, places] = [adopt(args[0], args.length === 1 ? DOUBLE : NUMERIC), args[1]]
     if (args.length === 1 && (isFloat(operand.type) || isInteger(operand.type))) {
       return call(forFloats, convert(operand, DOUBLE))
     }
@@ -141,8 +216,11 @@ function rounding(name: string, forFloats = name): Lowering {
 /** Positions before the first character are simply empty, where Presto counts them from the end. */
 function substring(...[args, reuse]: Parameters<Lowering>): Expr | undefined {
   if (args.length !== 2 && args.length !== 3) return undefined
-  const [start, count] = args.slice(1).map((arg) => reuse(adopt(arg, BIGINT)))
-  if (start.kind === 'literal' && Number(start.value) >= 1) return undefined
+  const whole = unpadded(args[0])
+  const [start, ...given] = args.slice(1).map((arg) => reuse(adopt(arg, BIGINT)))
+  const isAtLeast = (operand: Expr, least: number) => operand.kind === 'literal' && Number(operand.value) >= least
+  const counts = given.map((count) => (isAtLeast(count, 0) ? count : call('substring length', count)))
+  if (isAtLeast(start, 1)) return call('substr', whole, start, ...counts)
   const first = call('greatest', start, ONE)
-  return call('substr', args[0], first, ...(count ? [call('-', call('+', start, count), first)] : []))
+  return call('substr', whole, first, ...counts.map((length) => call('-', call('+', start, length), first)))
 }

@@ -25,6 +25,8 @@ export const POSTGRES: Dialect = {
   sortExpressionsSeeAliases: false,
   groupsByAlias: true,
   qualifiesUsingColumns: true,
+  namesFunctionColumns: true,
+  sortedWhenDistinct: ['array_agg', 'string_agg'],
   allowsFewerAliases: true,
   checksNeighbourWindows: false,
   ignoresStrayNullTreatment: false,
@@ -36,7 +38,7 @@ export const POSTGRES: Dialect = {
   binary() {
     throw notSupported('A bit string')
   },
-  typedLiteral: (text, node) => cast(string(text), node),
+  typedLiteral: (text, node) => cast(string(text), node, (constant) => constant),
   // Text that stops short fills the last fields here and the first in Presto, so it must not.
   interval: (node) => (node.from ? fieldInterval(node, true) : readInterval(node.value, node.negated)),
 

@@ -23,7 +23,12 @@ const INTERNAL_TYPE_NAMES = new Map(
   }),
 )
 
-const exactly = (text: string): Name => ({ text, key: text })
+const MAX_NAME_BYTES = 63
+
+/** A long name is shown cut short, but still finds a stored column that has all of it. */
+function exactly(key: string): Name {
+  return { text: key.slice(0, new TextEncoder().encodeInto(key, new Uint8Array(MAX_NAME_BYTES)).read), key }
+}
 
 export const name = ({ value, quoted }: ast.Identifier): Name => exactly(quoted ? value : value.toLowerCase())
 
@@ -33,13 +38,13 @@ export const columnName = (node: ast.Expression): Name => exactly(ownName(node) 
 function ownName(node: ast.Expression): string | undefined {
   switch (node.kind) {
     case 'name':
-      return name(node.parts[node.parts.length - 1]).text
+      return name(node.parts[node.parts.length - 1]).key
     case 'call': {
-      const { text } = name(node.name[node.name.length - 1])
-      return text === 'trim' ? 'btrim' : text
+      const { key } = name(node.name[node.name.length - 1])
+      return key === 'trim' ? 'btrim' : key
     }
     case 'field':
-      return name(node.field).text
+      return name(node.field).key
     case 'sessionValue':
       return node.name
     case 'subscript':
@@ -75,5 +80,5 @@ function firstColumnName(body: ast.QueryBody): string | undefined {
   if (body.kind === 'setOperation') return firstColumnName(body.operands[0])
   if (body.kind === 'values') return 'column1'
   const [item] = body.items
-  return item.kind === 'star' ? undefined : (item.alias ? name(item.alias) : columnName(item.expression)).text
+  return item.kind === 'star' ? undefined : (item.alias ? name(item.alias) : columnName(item.expression)).key
 }

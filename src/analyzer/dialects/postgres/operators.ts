@@ -1,8 +1,10 @@
 import { notSupported } from '../../../errors/index.js'
 import { literal, type Expr } from '../../../spi/index.js'
 import {
+  arrayOf,
   asDecimal,
   BIGINT,
+  childTypes,
   decimal,
   DOUBLE,
   INTEGER,
@@ -10,10 +12,12 @@ import {
   isNumeric,
   MAX_DECIMAL_PRECISION,
   VARCHAR,
+  type Type,
 } from '../../../types/index.js'
-import { adopt, and, call, caseOf, coalesce, convert, isPresent, not } from '../../typing.js'
+import { adopt, and, call, caseOf, coalesce, convert, fieldsOf, isPresent, not, or, unify } from '../../typing.js'
 import type { Lowering } from '../dialect.js'
 import { asText } from './casts.js'
+import { compareFloats, mayBeNan } from './floats.js'
 import { isFloat, isInterval, isText, TIMESTAMP } from './types.js'
 
 /** Postgres gives a quotient at least 16 significant digits, by its value. A type can only promise places. */
@@ -26,6 +30,22 @@ const COMPARISONS = ['=', '<>', '<', '<=', '>', '>=', 'is distinct from']
 
 export const OPERATORS: Record<string, Lowering> = {
   ...Object.fromEntries(COMPARISONS.map((operator) => [operator, comparison(operator)])),
+
+  'in list'(args, reuse) {
+    const [tested, ...list] = unify(args, 'IN and its list')
+    if (isFloat(tested.type) && list.length === 1)
+      return equals(
+        args.map((arg) => adopt(arg, tested.type)),
+        reuse,
+      )
+    if (isFloat(tested.type) ? !list.some(mayBeNan) : !hasParticularEquality(tested.type)) return undefined
+    const operand = reuse(tested)
+    return or(list.map((item) => equals([operand, item], reuse)))
+  },
+
+  // A row is NULL if all its fields are, and NOT NULL if none is.
+  'is null': testingFields((field) => call('is null', field)),
+  'is not null': testingFields(isPresent),
 
   '+'([left, right]) {
     const [date, other] = right.type.kind === 'date' ? [right, left] : [left, right]
@@ -53,11 +73,11 @@ export const OPERATORS: Record<string, Lowering> = {
   },
 
   '||'(args, reuse) {
-    if (args.every(({ type }) => type.kind === 'array')) {
-      const [left, right] = args.map(reuse)
+    if (args.some(({ type }) => type.kind === 'array')) {
+      const [left, right] = unify(args.map(asArray), 'The operands of ||').map(reuse)
       return coalesce(call('concat', left, right), left, right)
     }
-    const joinsText = args.some(({ type }) => isText(type)) && args.every(({ type }) => type.kind !== 'array')
+    const joinsText = args.some(({ type }) => isText(type))
     return call('concat', ...(joinsText ? args.map(asText) : args))
   },
 
@@ -75,21 +95,41 @@ export const OPERATORS: Record<string, Lowering> = {
   },
 }
 
-function comparison(operator: string): Lowering {
+/** A bare NULL counts as an array, and a NULL of any other type as an element. */
+function asArray(operand: Expr): Expr {
+  const { type } = operand
+  return type.kind === 'array' || type.kind === 'unknown'
+    ? operand
+    : { kind: 'array', type: arrayOf(type), args: [operand] }
+}
+
+function testingFields(test: (field: Expr) => Expr): Lowering {
+  return ([operand], reuse) => (operand.type.kind === 'row' ? and(fieldsOf(reuse(operand))!.map(test)) : undefined)
+}
+
+function comparison(operator: string): (...call: Parameters<Lowering>) => Expr {
   return (args, reuse) => {
-    // NaN equals itself and exceeds all else, just as true does. Only a literal is caught, or no float could be a key.
-    if (args.some((arg) => arg.kind === 'literal' && Number.isNaN(arg.value))) {
-      return call(operator, ...args.map((arg) => call('is_nan', arg)))
+    const isEquality = operator === '=' || operator === '<>'
+    if (isEquality && args.every(({ type }) => type.kind === 'row' && hasParticularEquality(type))) {
+      const [left, right] = unify(args, 'The rows').map((row) => fieldsOf(reuse(row))!)
+      const same = and(left.map((field, index) => equals([field, right[index]], reuse)))
+      return operator === '=' ? same : not(same)
     }
-    if ((operator === '=' || operator === '<>') && args.every(({ type }) => type.kind === 'array')) {
+    if (isEquality && args.every(({ type }) => type.kind === 'array')) {
       // Inside arrays, NULL equals NULL.
       const arrays = args.map(reuse)
       const differ = call('is distinct from', ...arrays)
       return caseOf([[and(arrays.map(isPresent)), operator === '=' ? not(differ) : differ]])
     }
-    return call(operator, ...widenReal(args))
+    const [left, right] = widenReal(args)
+    return compareFloats(operator, left, right, reuse) ?? call(operator, left, right)
   }
 }
+
+const equals = comparison('=')
+
+const hasParticularEquality = (type: Type): boolean =>
+  isFloat(type) || type.kind === 'array' || childTypes(type).some(hasParticularEquality)
 
 export function divide(dividend: Expr, divisor: Expr): Expr {
   const types = [dividend.type, divisor.type]
@@ -102,7 +142,7 @@ export function divide(dividend: Expr, divisor: Expr): Expr {
 }
 
 /** Postgres turns what is left over of a month into days, where Presto drops it. */
-function refuseMonths(args: readonly Expr[]): void {
+export function refuseMonths(args: readonly Expr[]): void {
   if (args.some(({ type }) => type.kind === 'interval year to month')) throw notSupported('A fraction of a month')
 }
 

@@ -42,6 +42,8 @@ export const TRINO: Dialect = {
   sortExpressionsSeeAliases: true,
   groupsByAlias: false,
   qualifiesUsingColumns: false,
+  namesFunctionColumns: false,
+  sortedWhenDistinct: [],
   allowsFewerAliases: false,
   checksNeighbourWindows: true,
   ignoresStrayNullTreatment: false,
