@@ -25,7 +25,7 @@ function tableOf(name, [rows = 1000, ...spans] = [], onStatistics) {
 async function analyzed(sql, sizes = {}, onStatistics = undefined) {
   const columns = new ColumnFactory()
   const session = { dialect: 'trino', user: 'tester', catalog: 'lake', schema: 'test', timeZone: 'UTC', parameters: [] }
-  const getTable = async ({ name }) => tableOf(name, sizes[name], onStatistics)
+  const getTable = async ({ table }) => tableOf(table, sizes[table], onStatistics)
   const query = await analyzeQuery(parseStatements(sql, {})[0].statement, { ...session, columns, getTable })
   return { query, context: { columns, evaluate, signal: new AbortController().signal } }
 }

@@ -26,15 +26,12 @@ export function codesFor(dictionaryLength: number): ArrayClass<Codes> {
 }
 
 /** Finds the true bounds of whole numbers within `NARROW_BITS`, and moves them to a narrower lane if there is one. */
-export function narrowest(values: Lane, nulls: Uint8Array | undefined, memory: Allocator): NarrowVector {
-  let min = 0
-  let max = 0
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i]
-    if (value < min) min = value
-    if (value > max) max = value
-  }
-  const bits = bitsFor(min, max)
+export function narrowest(
+  values: Int32Array | Float64Array,
+  nulls: Uint8Array | undefined,
+  memory: Allocator,
+): NarrowVector {
+  const bits = bitsFor(0, values instanceof Int32Array ? magnitudeOfWords(values) : magnitudeOfDoubles(values))
   const lane = laneFor(bits)
   const narrowed = values instanceof lane ? values : memory.allocate(lane, values.length)
   if (narrowed !== values) narrowed.set(values)
@@ -59,4 +56,20 @@ export function narrowestOfLimbs(
     values[row] = high * LIMB + (limbs[at] >>> 0)
   }
   return narrowest(values, nulls, memory)
+}
+
+/** Each gives a number that needs as many bits as the values do. */
+function magnitudeOfWords(values: Int32Array): number {
+  let magnitude = 0
+  for (let i = 0; i < values.length; i++) magnitude |= values[i] ^ (values[i] >> 31)
+  return magnitude
+}
+
+function magnitudeOfDoubles(values: Float64Array): number {
+  let magnitude = 0.5
+  for (let i = 0; i < values.length; i++) {
+    const distance = Math.abs(values[i] + 0.5)
+    if (distance > magnitude) magnitude = distance
+  }
+  return magnitude - 0.5
 }
