@@ -1,5 +1,6 @@
 // Statements with answers recorded from Presto, Trino and PostgreSQL, run by the tool that comes with them.
 import { after, before, describe, it } from 'mocha'
+import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { CHECKOUT, scratchFolder } from '../peers/folders.js'
 import { type Lakewire, startLakewire } from '../peers/lakewire.js'
@@ -7,13 +8,11 @@ import { run } from '../peers/processes.js'
 
 const SHARED = path.join(CHECKOUT, '..', 'shared')
 
-/** For each folder of case files, the protocols that it is about and the files of which every case passes. */
-const COVERED: Record<string, { protocols: string[]; files: string[] }> = {
-  presto: { protocols: ['presto', 'trino'], files: ['queries'] },
-  'presto-only': { protocols: ['presto'], files: ['casts', 'joins', 'numbers'] },
-  'trino-only': { protocols: ['trino'], files: ['casts'] },
-  postgres: { protocols: ['postgres'], files: [] },
-  lake: { protocols: ['trino'], files: [] },
+/** For each folder of case files, the protocols that it is about and, unless it is all, the files that pass in full. */
+const COVERED: Record<string, { protocols: string[]; files?: string[]; alsoOnTables?: boolean }> = {
+  presto: { protocols: ['presto', 'trino'], alsoOnTables: true },
+  'presto-only': { protocols: ['presto'] },
+  'trino-only': { protocols: ['trino'] },
 }
 
 describe('case files', () => {
@@ -23,16 +22,17 @@ describe('case files', () => {
   before(async () => (server = await startLakewire({ args: ['--allow-dir', env.TMPDIR] })))
   after(() => server?.stop())
 
-  function runCases(file: string, protocol: string): Promise<string> {
-    const port = protocol === 'postgres' ? server.pgPort : server.httpPort
-    const session = ['--protocol', protocol, '--port', `${port}`, '--catalog', 'lake', '--schema', 'default']
-    const tool = path.join(SHARED, 'tools', 'cases.mjs')
-    return run(process.execPath, [tool, ...session, path.join(SHARED, 'cases', `${file}.jsonl`)], { env })
-  }
-
-  for (const [folder, { protocols, files }] of Object.entries(COVERED)) {
-    for (const file of files.map((name) => `${folder}/${name}`)) {
-      for (const protocol of protocols) it(`${file} over the ${protocol} protocol`, () => runCases(file, protocol))
+  for (const [name, { protocols, files, alsoOnTables }] of Object.entries(COVERED)) {
+    const folder = path.join(SHARED, 'cases', name)
+    const runCases = (protocol: string, ...options: string[]) => {
+      const port = protocol === 'postgres' ? server.pgPort : server.httpPort
+      const session = ['--protocol', protocol, '--port', `${port}`, '--catalog', 'lake', '--schema', 'default']
+      const paths = (files ?? readdirSync(folder)).map((file) => path.join(folder, file))
+      return run(process.execPath, [path.join(SHARED, 'tools', 'cases.mjs'), ...session, ...options, ...paths], { env })
+    }
+    for (const protocol of protocols) {
+      it(`${name} over the ${protocol} protocol`, () => runCases(protocol))
+      if (alsoOnTables) it(`${name} over the ${protocol} protocol, on tables`, () => runCases(protocol, '--tables'))
     }
   }
 })
