@@ -45,7 +45,7 @@ const rows = [...ours].map(([name, { kinds, descriptions }]) => {
 const page = `# Functions
 
 \`npm run functions\` generates this page from \`SHOW FUNCTIONS\` on Lakewire, Trino 434 and Presto 0.284. It compares
-names; \`SHOW FUNCTIONS LIKE 'name'\` gives a function's signatures. The peers run without their plugins, so they list no
+names; \`SHOW FUNCTIONS LIKE 'name'\` gives a function's signatures. Trino runs without its plugins, so it lists no
 geospatial functions.
 
 Lakewire has ${share(trino)} functions that Trino lists, and ${share(presto)} that Presto lists.

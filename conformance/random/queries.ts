@@ -107,7 +107,8 @@ class QueryGenerator {
   #aggregate(columns: readonly Column[], isWindow: boolean): Column {
     const { dice } = this
     const { sql, type } = this.#value(columns, KEY_TYPES)
-    const distinct = !isWindow && dice.oneIn(4) ? 'DISTINCT ' : ''
+    // Trino 434 can take count(DISTINCT 'constant') for count(*).
+    const distinct = !isWindow && dice.oneIn(4) && /t\d+\./.test(sql) ? 'DISTINCT ' : ''
     const filter = !isWindow && dice.oneIn(5) ? ` FILTER (WHERE ${expression(dice, 'boolean', columns, 1)})` : ''
     const calls: Column[] = [
       { sql: `count(*)`, type: 'bigint' },
