@@ -69,6 +69,7 @@ export const TRINO: Dialect = {
   extract: (field, operand) => extractField(field, requireField(field, operand)),
   functions: new Map<string, string | Lowering>([
     ['||', 'concat'],
+    ['coalesce', refuseLoneOperand],
     ['concat', concatWithNull],
   ]),
   aggregates: new Map(),
@@ -100,6 +101,10 @@ export const PRESTO: Dialect = {
   },
   variants: 'presto',
   functions: new Map([...TRINO.functions, ['typeof', typeOf]]),
+}
+
+function refuseLoneOperand(args: readonly Expr[]): undefined {
+  if (args.length < 2) throw new SqlError('SYNTAX_ERROR', "The 'coalesce' function must have at least two arguments")
 }
 
 /** In `'a' || NULL`, both take the NULL for an array, since that needs no cast of the bounded varchar. */
