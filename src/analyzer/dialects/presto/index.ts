@@ -2,6 +2,7 @@ import { SqlError } from '../../../errors/index.js'
 import { literal, someExpr, type Expr } from '../../../spi/index.js'
 import type * as ast from '../../../sql/index.js'
 import {
+  BIGINT,
   childTypes,
   DOUBLE,
   arrayOf,
@@ -86,6 +87,8 @@ export const PRESTO: Dialect = {
   checksNeighbourWindows: false,
   ignoresStrayNullTreatment: true,
   type: prestoType,
+  // Its sign is no part of a literal, and the digits alone are too many for an integer.
+  number: (text) => (/^-0*2147483648$/.test(text) ? literal(BIGINT, Number(text)) : number(text)),
   typedLiteral: (text, node) => typedLiteral(text, node, type(node), MILLISECONDS),
   cast(operand, node) {
     const target = prestoType(node)
