@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import { notSupported, SqlError } from '../errors/index.js'
+import { ERROR_CODES, notSupported, SqlError } from '../errors/index.js'
 import { kindOfFunction } from '../functions/index.js'
 import type { WindowCall } from '../planner/index.js'
-import type { Column, Expr } from '../spi/index.js'
+import { literal, type Column, type Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
-import type { Type } from '../types/index.js'
+import { INTEGER, VARCHAR, type Type } from '../types/index.js'
 import { lowerAggregate } from './aggregates.js'
 import type { Clause } from './clause.js'
 import { at } from './context.js'
@@ -15,7 +15,7 @@ import { INSIDE_AGGREGATE } from './grouping.js'
 import { analyzeArguments } from './lambdas.js'
 import { ordering } from './ordering.js'
 import type { WindowStep } from './steps.js'
-import { requireComparable } from './typing.js'
+import { call, coalesce, requireComparable } from './typing.js'
 
 type Layout = Pick<WindowStep, 'partitionBy' | 'orderBy'>
 
@@ -103,7 +103,8 @@ export function windowCall(clause: Clause, name: string, node: ast.Call, over: a
   }
 
   const window = windows.complete(over)
-  if (clause.analysis.dialect.checksNeighbourWindows && (name === 'lead' || name === 'lag')) {
+  const isChecked = clause.analysis.dialect.checksNeighbourWindows && (name === 'lead' || name === 'lag')
+  if (isChecked) {
     if (window.orderBy.length === 0) throw new SqlError('MISSING_ORDER_BY', `${name} requires ORDER BY in its window`)
     if (window.frame) throw new SqlError('INVALID_WINDOW_FRAME', `Cannot specify window frame for ${name} function`)
   }
@@ -117,8 +118,17 @@ export function windowCall(clause: Clause, name: string, node: ast.Call, over: a
     const frame = analyzeFrame(clause, window, layout.orderBy)
     const filter = node.filter && condition(clause, node.filter, 'FILTER')
     const ignoreNulls = node.nullTreatment === 'ignore' && takesNullTreatment(name)
-    return lowerAggregate(clause, name, analyzeArguments(clause, name, node.args), ({ returns, ...call }) =>
+    const args = analyzeArguments(clause, name, node.args).map((arg, i) =>
+      isChecked && i === 1 ? presentOffset(arg) : arg,
+    )
+    return lowerAggregate(clause, name, args, ({ returns, ...call }) =>
       windows.add(clause, layout, { ...call, filter, frame, ignoreNulls }, returns),
     )
   })
+}
+
+function presentOffset(offset: Expr): Expr {
+  if (offset.kind === 'literal' && offset.value !== null) return offset
+  const [code] = ERROR_CODES.INVALID_FUNCTION_ARGUMENT
+  return coalesce(offset, call('fail', literal(INTEGER, code), literal(VARCHAR, 'Offset must not be null')))
 }

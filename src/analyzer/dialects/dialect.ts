@@ -38,7 +38,7 @@ export interface Dialect {
   readonly qualifiesUsingColumns: boolean
   /** Whether `t(a, b)` may rename only the first columns. */
   readonly allowsFewerAliases: boolean
-  /** Whether `lead` and `lag` need an ORDER BY and refuse a frame. */
+  /** Whether `lead` and `lag` need an ORDER BY, and refuse a frame and a NULL offset. */
   readonly checksNeighbourWindows: boolean
   /** Whether IGNORE NULLS may follow a function to which it means nothing. */
   readonly ignoresStrayNullTreatment: boolean
