@@ -9,7 +9,7 @@ import {
   type Value,
 } from '../../codegen/index.js'
 import { BIGINT, type Type } from '../../types/index.js'
-import { LIMB, type ByteBuffer } from '../../values/index.js'
+import { decodeText, LIMB, type ByteBuffer } from '../../values/index.js'
 
 /** Whole numbers to and from the bytes of their digits, with neither a string nor a BigInt between. */
 
@@ -102,7 +102,7 @@ function readLong(bytes: Uint8Array, start: number, end: number, radix: number):
   let low = 0
   for (; at < end; at++) {
     const digit = DIGIT_VALUES[bytes[at]]
-    if (digit >= radix) return false
+    if (digit >= radix) return bytes[at] >= 0x80 && readForeignLong(decodeText(bytes, start, end), radix)
     low = low * radix + digit
     high *= radix
     if (low >= LIMB) {
@@ -114,6 +114,21 @@ function readLong(bytes: Uint8Array, start: number, end: number, radix: number):
   LONG[0] = isNegative ? -low : low
   LONG[1] = high
   return high >= -(2 ** 31) && high < 2 ** 31
+}
+
+const FOREIGN_DIGIT = /\p{Nd}/u
+
+/** Java takes the digits of every script in the basic plane, where each has a run of ten, and full-width letters. */
+function asciiDigit(char: string): string {
+  if (!FOREIGN_DIGIT.test(char)) return /[Ａ-Ｚａ-ｚ]/.test(char) ? char.normalize('NFKC') : '?'
+  let value = 0
+  while (FOREIGN_DIGIT.test(String.fromCharCode(char.charCodeAt(0) - value - 1))) value++
+  return String(value)
+}
+
+function readForeignLong(text: string, radix: number): boolean {
+  const ascii = Buffer.from(text.replace(/[\u0080-\uffff]/g, asciiDigit))
+  return readLong(ascii, 0, ascii.length, radix)
 }
 
 /** The bigint that some text spells. `fail` emits a throw. */
