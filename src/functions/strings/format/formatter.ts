@@ -163,6 +163,9 @@ function justified(text: string, { flags, width }: Specifier): string {
   return width === undefined ? text : flags.includes('-') ? text.padEnd(width) : text.padStart(width)
 }
 
+/** Java counts UTF-16 units, and writes half of a pair as a question mark. */
+const shortened = (text: string, length: number) => text.slice(0, length).replace(/[\ud800-\udbff]$/, '?')
+
 type Piece = string | ((values: readonly SqlValue[]) => string)
 
 function pieceOf(specifier: Specifier, isUpperCase: boolean, index: number, type: Type): Piece {
@@ -172,7 +175,7 @@ function pieceOf(specifier: Specifier, isUpperCase: boolean, index: number, type
   return (values) => {
     const value = values[index]
     const whole = value !== null ? write(value) : conversion === 'b' ? 'false' : 'null'
-    const text = precision !== undefined && (isText || value === null) ? whole.slice(0, precision) : whole
+    const text = precision !== undefined && (isText || value === null) ? shortened(whole, precision) : whole
     return justified(isUpperCase ? text.toUpperCase() : text, specifier)
   }
 }
