@@ -31,7 +31,8 @@ export function functionCall(clause: Clause, node: ast.Call): Expr {
   const isSessionValue = args.length === 0 && SESSION_FUNCTIONS.includes(name)
   const result = isSessionValue ? sessionValue(clause.analysis, name) : applyFunction(clause, name, args)
   if (node.window) throw new SqlError('FUNCTION_NOT_WINDOW', `Not a window function: ${name}`)
-  const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy ? 'ORDER BY' : undefined
+  const isDistinct = node.distinct && !dialect.ignoresStrayDistinct
+  const modifier = isDistinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy ? 'ORDER BY' : undefined
   if (modifier) throw new SqlError('FUNCTION_NOT_AGGREGATE', `${modifier} is only for aggregates, and ${name} is none`)
   return result
 }

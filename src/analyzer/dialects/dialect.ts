@@ -42,6 +42,8 @@ export interface Dialect {
   readonly checksNeighbourWindows: boolean
   /** Whether IGNORE NULLS may follow a function to which it means nothing. */
   readonly ignoresStrayNullTreatment: boolean
+  /** Whether DISTINCT may come before the arguments of a scalar function. */
+  readonly ignoresStrayDistinct?: boolean
   /** Whether the column of a function in FROM is named for the function, or else for its alias. */
   readonly namesFunctionColumns: boolean
   /** The aggregates that take their values in order when they are DISTINCT. */

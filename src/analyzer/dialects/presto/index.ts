@@ -86,6 +86,7 @@ export const PRESTO: Dialect = {
   functionSchema: 'presto.default',
   checksNeighbourWindows: false,
   ignoresStrayNullTreatment: true,
+  ignoresStrayDistinct: true,
   type: prestoType,
   // Its sign is no part of a literal, and the digits alone are too many for an integer.
   number: (text) => (/^-0*2147483648$/.test(text) ? literal(BIGINT, Number(text)) : number(text)),
