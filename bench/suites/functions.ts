@@ -29,7 +29,10 @@ const FAMILIES: Readonly<Record<string, readonly [string, string?]>> = {
     'sum(bitwise_and(id, customer) + bitwise_xor(id, 255) + bitwise_left_shift(customer, 3) + bit_count(id, 64))',
     'sum((id & customer) + xor(id, 255) + (customer << 3) + bit_count(id))',
   ],
-  decimal: ['sum(round(price * 1.075, 2)), sum(price % 7), max(abs(price - 150000.50))'],
+  decimal: [
+    'sum(round(price * 1.075, 2)), sum(price % 7), max(abs(price - 150000.50))',
+    'CAST(sum(round(price * 1.075, 2)) AS decimal(38,5)), sum(price % 7), max(abs(price - 150000.50))',
+  ],
   string: [
     "sum(length(upper(note)) + strpos(note, 'final') + length(replace(note, 'the', 'a')) + length(trim(substr(note, 3, 20)) || split_part(note, ' ', 1)))",
   ],
