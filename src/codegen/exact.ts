@@ -1,5 +1,5 @@
 import { bitsOfType, type Type } from '../types/index.js'
-import { exact, fromLimbs, LIMB, writeLimbs, type Exact } from '../values/index.js'
+import { divideRounded, exact, fromLimbs, LIMB, writeLimbs, type Exact } from '../values/index.js'
 import { bitsFor, NARROW_BITS } from '../vector/index.js'
 import { and, js, not, relate, ZERO, type Code, type Comparison } from './code.js'
 import type { Emitter } from './emitter.js'
@@ -86,12 +86,12 @@ export function divide(g: Emitter, a: ExactValue, b: ExactValue, division: wide.
   const dividendBits = a.bits + digitBits(digits)
   const bits = division === 'remainder' ? Math.min(dividendBits, b.bits) : dividendBits + 1
   if (a.form === 'wide' || b.form === 'wide' || dividendBits >= NARROW_BITS) {
-    const result = g.call(wide.divideExact, boxExact(g, a), js`${digits}`, boxExact(g, b), g.bind(division))
+    const result = g.call(wide.divideScaled, boxExact(g, a), js`${digits}`, boxExact(g, b), g.bind(division))
     return fromBoxedExact(g, a.type, result, bits)
   }
   g.when(js`${b.code} === 0`, () => g.throw(wide.divisionByZero))
   const dividend = digits === 0 ? a.code : js`${a.code} * ${Number(10n ** BigInt(digits))}`
-  if (division === 'halfUp') return narrowResult(g, a.type, g.call(wide.divideHalfUp, dividend, b.code), bits)
+  if (division === 'halfUp') return narrowResult(g, a.type, js`${g.call(divideRounded, dividend, b.code)}`, bits)
   const result = division === 'truncate' ? js`Math.trunc(${dividend} / ${b.code})` : js`${dividend} % ${b.code}`
   return narrowResult(g, a.type, js`${result} + 0`, bits)
 }

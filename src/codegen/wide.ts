@@ -1,5 +1,14 @@
 import { SqlError } from '../errors/index.js'
-import { exact, fromLimbs, LIMB, writeLimbs, type Exact } from '../values/index.js'
+import {
+  divideExact,
+  divideRounded,
+  fromLimbs,
+  LIMB,
+  remainderExact,
+  shiftDigits,
+  writeLimbs,
+  type Exact,
+} from '../values/index.js'
 
 /** 128-bit arithmetic that generated loops call. Operands come as limbs, and results are left in `RESULT`. */
 
@@ -81,27 +90,12 @@ export const multiplyWide: Binary = (a0, a1, a2, a3, b0, b1, b2, b3) => {
   if (product < 0) subtractWide(0, 0, 0, 0, RESULT[0], RESULT[1], RESULT[2], RESULT[3])
 }
 
-/** For whole numbers below 2^53 and a divisor that is not zero. */
-export function divideHalfUp(dividend: number, divisor: number): number {
-  const quotient = Math.trunc(dividend / divisor)
-  const roundsAway = 2 * Math.abs(dividend - quotient * divisor) >= Math.abs(divisor)
-  return quotient + (!roundsAway ? 0 : dividend < 0 === divisor < 0 ? 1 : -1)
-}
+const DIVISIONS = { truncate: divideExact, halfUp: divideRounded, remainder: remainderExact }
 
-export type Division = 'truncate' | 'halfUp' | 'remainder'
+export type Division = keyof typeof DIVISIONS
 
 /** Divides `dividend * 10 ** digits`. Only operands that a double cannot hold take the slow way. */
-export function divideExact(dividend: Exact, digits: number, divisor: Exact, division: Division): Exact {
+export function divideScaled(dividend: Exact, digits: number, divisor: Exact, division: Division): Exact {
   if (divisor === 0) throw divisionByZero()
-  if (typeof dividend === 'number' && typeof divisor === 'number' && digits <= 15) {
-    const scaled = dividend * 10 ** digits
-    if (Math.abs(scaled) < MAX_EXACT / 2) {
-      if (division === 'halfUp') return divideHalfUp(scaled, divisor)
-      return (division === 'truncate' ? Math.trunc(scaled / divisor) : scaled % divisor) + 0
-    }
-  }
-  const a = BigInt(dividend) * 10n ** BigInt(digits)
-  const b = BigInt(divisor)
-  if (division !== 'halfUp') return exact(division === 'truncate' ? a / b : a % b)
-  return exact((2n * a + (a < 0n === b < 0n ? b : -b)) / (2n * b))
+  return DIVISIONS[division](shiftDigits(dividend, digits), divisor)
 }

@@ -1,3 +1,4 @@
+import { SAFE_TO_SUM } from '../functions/aggregates/general.js'
 import { columnsIn, literal, type Column, type Expr } from '../spi/index.js'
 import { asDecimal, BIGINT, decimal, DOUBLE, MAX_DECIMAL_PRECISION, type Type } from '../types/index.js'
 import { extend, join } from './build.js'
@@ -36,7 +37,7 @@ export function withoutAverages(original: readonly AggregateCall[], factory: Col
     if (call.name !== 'avg' || call.distinct) return call
     // As decimals, bigints do not overflow in the sum.
     const exact = asDecimal(arg.type)
-    if (!exact && arg.type.kind !== 'double') return call
+    if (exact ? exact.precision > SAFE_TO_SUM : arg.type.kind !== 'double') return call
     const sum = factory.create('sum', exact ? decimal(MAX_DECIMAL_PRECISION, exact.scale) : DOUBLE)
     const count = factory.create('count', BIGINT)
     quotients.push({ column: call.column, expr: quotient(sum, count, call.column.type) })

@@ -25,13 +25,26 @@ export const COUNT_TRUE: Accumulator = {
   add: (_, [count], [condition]) => count.add(c.narrowValue(BIGINT, js`+${c.isTrue(condition)}`, 1)),
 }
 
+const WHOLE_NUMBERS = { kind: 'total', type: decimal(MAX_DECIMAL_PRECISION, 0) } as const
+
 export const SUM: Accumulator = {
   name: 'sum',
-  cells: ([type]) => [
-    { kind: 'total', type: physicalOf(type) === 'float' ? DOUBLE : decimal(MAX_DECIMAL_PRECISION, 0) },
-  ],
+  cells: ([type]) => [physicalOf(type) === 'float' ? { kind: 'total', type: DOUBLE } : WHOLE_NUMBERS],
   add: (_, [total], [value]) => total.add(value),
   merge: addStates,
+}
+
+/** For decimals so long that a total could pass 128 bits on the way: it is the first cell, plus the second times 2^64. */
+export const LONG_SUM: Accumulator = {
+  name: 'long sum',
+  cells: () => [WHOLE_NUMBERS, WHOLE_NUMBERS],
+  add(_, [low, high], [value]) {
+    if (value.form !== 'wide' || value.bits <= 63) return low.add(value)
+    const [l0, l1, l2, l3] = value.limbs
+    low.add({ ...value, limbs: [l0, l1, c.ZERO, c.ZERO] })
+    high.add({ ...value, limbs: [l2, l3, js`${l3} >> 31`, js`${l3} >> 31`] })
+  },
+  merge: (g, cells, states) => states.forEach((state, i) => whenPresent(g, state, (value) => cells[i].add(value))),
 }
 
 /** Keeps the first value of one argument, such as a setting that is meant to be the same in every row. */

@@ -1,10 +1,11 @@
 import * as c from '../../codegen/index.js'
-import { js, type Emitter, type Value } from '../../codegen/index.js'
+import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
 import { SqlError } from '../../errors/index.js'
 import * as t from '../../types/index.js'
 import { BIGINT, BOOLEAN, DOUBLE, REAL, type Type } from '../../types/index.js'
-import { ANY, ANY_DECIMAL, derived, ORDERABLE, T, type Parameter } from '../overloads.js'
-import { asDouble, COUNT, COUNT_TRUE, firstOf, MAX, MIN, SUM } from './accumulators.js'
+import { divideRounded, exact, type Exact } from '../../values/index.js'
+import { ANY, ANY_DECIMAL, derived, family, ORDERABLE, T, type Parameter } from '../overloads.js'
+import { asDouble, COUNT, COUNT_TRUE, firstOf, LONG_SUM, MAX, MIN, SUM } from './accumulators.js'
 import { aggregate, theState, type AggregateOverload } from './declare.js'
 
 const overflow = (type: Type) =>
@@ -41,6 +42,43 @@ const average = (arg: Parameter, returns: AggregateOverload['returns']): Aggrega
     }),
 })
 
+/** Ten billion values of this many digits add up to no more than a decimal holds. */
+export const SAFE_TO_SUM = 28
+
+const LONG_DECIMAL = family('decimal(p,s)', (arg) =>
+  arg.kind === 'decimal' && arg.precision > SAFE_TO_SUM ? arg : undefined,
+)
+
+const longQuotient = (low: Exact, high: Exact, count: Exact): Exact =>
+  divideRounded(exact((BigInt(high) << 64n) + BigInt(low)), count)
+
+/** The sum, or with a count the average, of long decimals. Only a total that has a high part takes the slow way. */
+function ofLongDecimals(usual: AggregateOverload): AggregateOverload {
+  return {
+    ...usual,
+    accumulators: [LONG_SUM, ...usual.accumulators.slice(1)],
+    finish: (g, [low, high, ...count], site) =>
+      c.choose(g, site.returns, (give) =>
+        g.when(
+          c.or(high.isNull),
+          () => give(usual.finish(g, [low, ...count], site)),
+          () => {
+            const [a, b, divisor = js`1`] = [low, high, ...count].map(
+              (part) => c.box(g, c.notNull(part)) as Code<Exact>,
+            )
+            give(
+              result(
+                g,
+                c.exact.fromBoxedExact(g, site.returns, g.call(longQuotient, a, b, divisor), 127),
+                site.returns,
+              ),
+            )
+          },
+        ),
+      ),
+  }
+}
+
 /** Halves round up, whatever the sign. */
 const averageInterval = (type: Type): AggregateOverload => ({
   ...average(type, type),
@@ -72,6 +110,7 @@ export const GENERAL_AGGREGATES = [
     'sum',
     'Sum of the values.',
     sum(BIGINT, BIGINT),
+    ofLongDecimals(sum(LONG_DECIMAL, WIDEST_DECIMAL)),
     sum(ANY_DECIMAL, WIDEST_DECIMAL),
     ...[REAL, DOUBLE, ...INTERVALS].map((type) => sum(type, type)),
   ),
@@ -79,6 +118,7 @@ export const GENERAL_AGGREGATES = [
     'avg',
     'Arithmetic mean of the values.',
     average(BIGINT, DOUBLE),
+    ofLongDecimals(average(LONG_DECIMAL, LONG_DECIMAL)),
     ...[ANY_DECIMAL, REAL, DOUBLE].map((type) => average(type, type)),
     ...INTERVALS.map(averageInterval),
   ),
