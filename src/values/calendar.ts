@@ -31,8 +31,21 @@ export function daysFromCivil(year: number, month: number, day: number): number 
   return era * DAYS_PER_400_YEARS + dayOfEra - DAYS_BEFORE_EPOCH
 }
 
+/** The dates in a table lie within a few years, and looking one up is far quicker than its six divisions. */
+const REMEMBERED_DAYS = 4096
+const remembered = new Float64Array(2 * REMEMBERED_DAYS).fill(NaN)
+
 /** `512 * year + 32 * month + day`: one number rather than an object for each row. */
 function packedCivil(days: number): number {
+  const slot = 2 * (days & (REMEMBERED_DAYS - 1))
+  if (remembered[slot] !== days) {
+    remembered[slot] = days
+    remembered[slot + 1] = computeCivil(days)
+  }
+  return remembered[slot + 1]
+}
+
+function computeCivil(days: number): number {
   const era = Math.floor((days + DAYS_BEFORE_EPOCH) / DAYS_PER_400_YEARS)
   const dayOfEra = (days + DAYS_BEFORE_EPOCH - era * DAYS_PER_400_YEARS) | 0
   const leapDays = ((dayOfEra / 1460) | 0) - ((dayOfEra / 36_524) | 0) + ((dayOfEra / 146_096) | 0)

@@ -44,7 +44,16 @@ function encoder({ alphabet, group }: Encoding): BytesWriter {
     let length = 0
     let pending = 0
     let bits = 0
-    for (let at = start; at < end; at++) {
+    let at = start
+    // Base64 is what long values are put into, and there three bytes make four whole digits.
+    for (; width === 6 && at + 3 <= end; at += 3, length += 4) {
+      const word = (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2]
+      text[length] = digits[word >> 18]
+      text[length + 1] = digits[(word >> 12) & 63]
+      text[length + 2] = digits[(word >> 6) & 63]
+      text[length + 3] = digits[word & 63]
+    }
+    for (; at < end; at++) {
       pending = (pending << 8) | bytes[at]
       for (bits += 8; bits >= width; bits -= width) text[length++] = digits[(pending >> (bits - width)) & mask]
     }

@@ -2,7 +2,7 @@ import { arrayLiteral, asLambda, box, isTrue, unbox, VectorRef, type Code, type 
 import { mapOf, UNKNOWN, type Type } from '../../types/index.js'
 import { formatValue, type SqlValue } from '../../values/index.js'
 import type { ListVector } from '../../vector/index.js'
-import { scalar, type CallSite, type Emit } from '../declare.js'
+import { rememberLast, scalar, type CallSite, type Emit } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
 import {
   arrayPattern,
@@ -60,11 +60,15 @@ function checkedEntries(keyType: Type, entries: SqlValue): SqlValue {
 
 function prepareMap({ returns }: CallSite) {
   const keyType = elementOf(returns)
-  return (keys: Items, values: Items) => {
-    if (keys.length !== values.length) throw invalidArgument('Key and value arrays must be the same length')
+  // The keys are often a literal.
+  const check = rememberLast((keys: Items) => {
     if (keys.includes(null)) throw nullKey()
     if (holdsNull(keys)) throw invalidArgument('map key cannot be indeterminate')
     checkDistinct(keyType, keys)
+  })
+  return (keys: Items, values: Items) => {
+    if (keys.length !== values.length) throw invalidArgument('Key and value arrays must be the same length')
+    check(keys)
     return keys.map((key, i) => [key, values[i]])
   }
 }

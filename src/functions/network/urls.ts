@@ -1,11 +1,11 @@
 import { BIGINT, varchar, VARCHAR } from '../../types/index.js'
-import { encodeText, type ByteBuffer } from '../../values/index.js'
-import { writesBytes } from '../binary/in-place.js'
+import { decodeText, encodeText, type ByteBuffer } from '../../values/index.js'
+import { readsBytes, writesBytes, type BytesReader, type BytesWriter } from '../binary/in-place.js'
 import { lengthOf } from '../casts/text.js'
 import { hidden, scalar, type ScalarOverload } from '../declare.js'
 import { invalidArgument } from '../numeric.js'
 import { ANY_VARCHAR, derived } from '../overloads.js'
-import { hasBadEscape, parseUri, unescapeUri, type Uri } from './uri.js'
+import { hasBadEscape, serverOf, unescapeUri, UriParser, type Part } from './uri.js'
 
 const [SPACE, PLUS, PERCENT] = encodeText(' +%')
 const HEX_DIGITS = encodeText('0123456789ABCDEF')
@@ -35,47 +35,61 @@ function decodeForm(text: string): string {
   return unescapeUri(text.replaceAll('+', ' '))
 }
 
+const uri = new UriParser()
+
+const serverIn = (bytes: Uint8Array) => serverOf(decodeText(bytes, uri.authority.start, uri.authority.end))
+
 /** A part that a URL lacks is empty, and any part of text that is no URL is NULL. */
-function part(name: string, pick: (uri: Uri) => string | undefined) {
+function extraction(name: string, write: (out: ByteBuffer, bytes: Uint8Array) => void) {
+  const extract: BytesWriter = (out, bytes, start, end) => uri.parse(bytes, start, end) && (write(out, bytes), true)
   return scalar(`url_extract_${name}`, `The ${name} of a URL.`, {
     args: [ANY_VARCHAR],
     returns: ANY_VARCHAR,
-    nullable: true,
-    impl: (url: string) => {
-      const uri = parseUri(url)
-      return uri ? unescapeUri(pick(uri) ?? '') : null
-    },
+    emit: writesBytes(() => extract, { nullable: true }),
   })
+}
+
+const unescaped = (part: Part) => (out: ByteBuffer, bytes: Uint8Array) => {
+  const { start, end } = uri[part]
+  let at = start
+  while (at < end && bytes[at] !== PERCENT) at++
+  if (at === end) out.append(bytes, start, end)
+  else out.appendText(unescapeUri(decodeText(bytes, start, end)))
 }
 
 function parameterIn(query: string, name: string): string | undefined {
   if (name.includes('=')) return undefined
-  const pair = query.split('&').find((pair) => pair.startsWith(name) && (pair[name.length] ?? '=') === '=')
-  return pair?.slice(name.length + 1)
+  for (let start = 0, end; start <= query.length; start = end + 1) {
+    end = query.indexOf('&', start)
+    if (end < 0) end = query.length
+    const nameEnd = start + name.length
+    const isNamed = nameEnd <= end && query.startsWith(name, start) && (nameEnd === end || query[nameEnd] === '=')
+    if (isNamed) return query.slice(nameEnd + 1, end)
+  }
+  return undefined
 }
 
-const parameter = (find: (query: string, name: string) => string | undefined): ScalarOverload => ({
-  args: [ANY_VARCHAR, VARCHAR],
-  returns: ANY_VARCHAR,
-  nullable: true,
-  impl: (url: string, name: string) => {
-    const query = parseUri(url)?.query
-    return query === undefined ? null : (find(query, name) ?? null)
-  },
-})
+function parameter(find: (query: string, name: string) => string | undefined): ScalarOverload {
+  const read: BytesReader<string> = (bytes, start, end, name) => {
+    if (!uri.parse(bytes, start, end) || !uri.hasQuery) return null
+    return find(decodeText(bytes, uri.query.start, uri.query.end), name) ?? null
+  }
+  return { args: [ANY_VARCHAR, VARCHAR], returns: ANY_VARCHAR, emit: readsBytes(() => read, { nullable: true }) }
+}
+
+const portOf: BytesReader = (bytes, start, end) =>
+  uri.parse(bytes, start, end) ? (serverIn(bytes)?.port ?? null) : null
 
 export const URLS = [
-  part('protocol', (uri) => uri.scheme),
-  part('host', (uri) => uri.host),
-  part('path', (uri) => uri.path),
-  part('query', (uri) => uri.query),
-  part('fragment', (uri) => uri.fragment),
+  extraction('protocol', unescaped('scheme')),
+  extraction('host', (out, bytes) => out.appendText(unescapeUri(serverIn(bytes)?.host ?? ''))),
+  extraction('path', unescaped('path')),
+  extraction('query', unescaped('query')),
+  extraction('fragment', unescaped('fragment')),
   scalar('url_extract_port', 'The port of a URL.', {
     args: [VARCHAR],
     returns: BIGINT,
-    nullable: true,
-    bits: 31,
-    impl: (url: string) => parseUri(url)?.port ?? null,
+    emit: readsBytes(() => portOf, { nullable: true, bits: 31 }),
   }),
   scalar(
     'url_extract_parameter',
