@@ -8,6 +8,8 @@ export interface HttpSession {
   readonly port: number
   readonly catalog?: string
   readonly schema?: string
+  /** Session properties, as `name=value,name=value`. */
+  readonly session?: string
 }
 
 export interface Column {
@@ -32,12 +34,12 @@ interface Page {
 /** The server's refusal of a statement, as opposed to a failure to talk to it. */
 export class QueryError extends Error {}
 
-export async function query({ flavor, port, catalog, schema }: HttpSession, sql: string): Promise<Answer> {
+export async function query({ flavor, port, catalog, schema, session }: HttpSession, sql: string): Promise<Answer> {
   const origin = `http://${HOST}:${port}`
   const signal = AbortSignal.timeout(QUERY_TIMEOUT_MS)
   // Compression only costs time on loopback.
   const headers = new Headers({ 'accept-encoding': 'identity' })
-  for (const [name, value] of Object.entries({ user: 'tester', 'time-zone': 'UTC', catalog, schema })) {
+  for (const [name, value] of Object.entries({ user: 'tester', 'time-zone': 'UTC', catalog, schema, session })) {
     if (value) headers.set(`x-${flavor}-${name}`, value)
   }
 

@@ -16,10 +16,19 @@ const KINDS = {
   queries: { goal: 10_000, together: 1, sqlOf: ([seed]: readonly number[]) => randomQuery(seed) },
 }
 
+/** Seeds on which it is Trino 434 that is wrong. */
+const EXPLAINED: Record<string, Record<number, string>> = {
+  expressions: { 11186: 'a constant NOT IN a list that has a column and a NULL gives true, not NULL' },
+  queries: {},
+}
+
+/** Spares Trino the work that pays only on large tables. */
+const FOR_TINY_TABLES = 'task_concurrency=1,enable_dynamic_filtering=false,join_reordering_strategy=NONE'
+
 interface Tally {
   /** The first seed that has not been run. */
   next: number
-  /** Seeds on which Trino itself fails, so that there is nothing to compare with. */
+  /** Seeds on which Trino itself fails or is known to be wrong, so that there is nothing to compare with. */
   unanswered: number
   different: number[]
 }
@@ -42,7 +51,13 @@ const lakewire = await startLakewire()
 const peer = options.trino ? undefined : await startTrino()
 const schema = `random_${kind}`
 const ours: HttpSession = { flavor: 'trino', port: lakewire.httpPort, catalog: 'lake', schema }
-const trino: HttpSession = { flavor: 'trino', port: peer?.port ?? options.trino!, catalog: 'hive', schema }
+const trino: HttpSession = {
+  flavor: 'trino',
+  port: peer?.port ?? options.trino!,
+  catalog: 'hive',
+  schema,
+  session: FOR_TINY_TABLES,
+}
 
 const answerOf = (session: HttpSession, sql: string): Promise<Answer | QueryError> =>
   query(session, sql).catch((error) => (error instanceof QueryError ? error : Promise.reject(error)))
@@ -68,9 +83,11 @@ async function compare(seeds: readonly number[]): Promise<{ seed: number; proble
 
 async function run(seeds: readonly number[]): Promise<void> {
   for (const { seed, problem } of await compare(seeds)) {
-    if (problem) console.log(`Seed ${seed}: ${problem}\n`)
-    if (problem) tally.different.push(seed)
-    else tally.unanswered++
+    if (!problem || EXPLAINED[kind][seed]) tally.unanswered++
+    else {
+      console.log(`Seed ${seed}: ${problem}\n`)
+      tally.different.push(seed)
+    }
   }
 }
 
@@ -90,5 +107,7 @@ try {
 } finally {
   await Promise.all([lakewire.stop(), peer?.stop()])
 }
-console.log(`${tally.next} ${kind}: ${tally.different.length} differ, and Trino has no answer to ${tally.unanswered}`)
+console.log(
+  `${tally.next} ${kind}: ${tally.different.length} differ, and Trino has no right answer to ${tally.unanswered}`,
+)
 process.exitCode = tally.different.length > 0 ? 1 : 0
