@@ -1,11 +1,21 @@
-import { notSupported, SqlError } from '../../src/errors/index.js'
+import { didYouMean, notSupported, SqlError } from '../../src/errors/index.js'
 import type { ColumnInfo, Properties, TableDefinition } from '../../src/spi/index.js'
-import { physicalOf, typeName } from '../../src/types/index.js'
-import type { TableRecord } from '../metastore/metastore.js'
+import {
+  arrayOf,
+  childTypes,
+  mapOf,
+  physicalOf,
+  rowOf,
+  timestamp,
+  typeName,
+  varchar,
+  type Type,
+} from '../../src/types/index.js'
+import type { SqlValue } from '../../src/values/index.js'
+import type { HiveColumn, TableRecord } from '../metastore/metastore.js'
 import type { HiveConfig } from './config.js'
 import { STORAGE_FORMATS } from './formats.js'
-import { formatHiveType } from './hive-types.js'
-import { nearest } from './nearest.js'
+import { formatHiveType, MAX_TIMESTAMP_PRECISION } from './hive-types.js'
 
 const TABLE_PROPERTIES = ['format', 'external_location', 'partitioned_by']
 
@@ -19,7 +29,7 @@ const invalid = (message: string) => new SqlError('INVALID_TABLE_PROPERTY', mess
 export function schemaLocation(properties: Properties): string | undefined {
   const problem = (message: string) => new SqlError('INVALID_SCHEMA_PROPERTY', message)
   const other = [...properties.keys()].find((name) => name !== 'location')
-  if (other !== undefined) throw problem(`Schema property '${other}' does not exist; did you mean 'location'?`)
+  if (other !== undefined) throw problem(`Schema property '${other}' does not exist${didYouMean(other, ['location'])}`)
   const location = properties.get('location') ?? undefined
   if (location === undefined || typeof location === 'string') return location
   throw problem("Schema property 'location' must be a string")
@@ -31,17 +41,13 @@ export function tableRecord(database: string, name: string, table: TableDefiniti
   for (const property of properties.keys()) {
     if (TABLE_PROPERTIES.includes(property)) continue
     if (UNSUPPORTED_PROPERTIES.test(property)) throw notSupported(`The table property '${property}'`)
-    throw invalid(`Table property '${property}' does not exist; did you mean '${nearest(property, TABLE_PROPERTIES)}'?`)
+    throw invalid(`Table property '${property}' does not exist${didYouMean(property, TABLE_PROPERTIES)}`)
   }
   const classes = formatClasses(textProperty(properties, 'format') ?? config.defaultFormat)
   const location = textProperty(properties, 'external_location')
   checkColumnNames(columns)
   const firstKey = columns.length - partitionKeyCount(columns, properties)
-  const hiveColumns = columns.map(({ name, type, comment }) => ({
-    name,
-    type: formatHiveType(type),
-    comment,
-  }))
+  const hiveColumns = columns.map((column) => hiveColumn(column, config))
   const isExternal = location !== undefined
   return {
     database,
@@ -51,6 +57,50 @@ export function tableRecord(database: string, name: string, table: TableDefiniti
     partitionKeys: hiveColumns.slice(firstKey),
     parameters: { ...(isExternal && { EXTERNAL: 'TRUE' }), ...(comment !== undefined && { comment }) },
   }
+}
+
+function hiveColumn(
+  { name, type, comment }: ColumnInfo,
+  { timestampPrecision, keepsPrecision }: HiveConfig,
+): HiveColumn {
+  const column = { name, type: formatHiveType(type), comment }
+  const others = precisionsIn(type).filter((precision) => precision !== timestampPrecision)
+  if (others.length === 0) return column
+  const unfit = others.find((precision) => !keepsPrecision || precision > MAX_TIMESTAMP_PRECISION)
+  if (unfit === undefined) return { ...column, preciseType: formatHiveType(type, { withPrecision: true }) }
+  const advice = keepsPrecision
+    ? `The finest that can be stored is timestamp(${MAX_TIMESTAMP_PRECISION})`
+    : `Glue records no precision, so write timestamp(${timestampPrecision}), as hive.timestamp-precision has it`
+  throw new SqlError(
+    'NOT_SUPPORTED',
+    `Incorrect timestamp precision for timestamp(${unfit}); column name: ${name}. ${advice}`,
+  )
+}
+
+const precisionsIn = (type: Type): number[] =>
+  type.kind === 'timestamp' ? [type.precision] : childTypes(type).flatMap(precisionsIn)
+
+/** The properties with which `tableRecord` would make the table again. */
+export function tableProperties({ tableType, storage, partitionKeys }: TableRecord): Properties {
+  const entries: [string, SqlValue | undefined][] = [
+    ['external_location', tableType === 'MANAGED_TABLE' ? undefined : storage.location],
+    ['format', STORAGE_FORMATS.find(({ serdes }) => serdes.test(storage.serde ?? ''))?.name],
+    ['partitioned_by', partitionKeys.length > 0 ? partitionKeys.map(({ name }) => name) : undefined],
+  ]
+  return new Map(entries.filter((entry): entry is [string, SqlValue] => entry[1] !== undefined))
+}
+
+/** The column that keeps all of a query's. Hive has no `varchar(0)`, which is the type of `''`. */
+export function storableColumn(column: ColumnInfo, { timestampPrecision }: HiveConfig): ColumnInfo {
+  const storable = (type: Type): Type => {
+    // A literal has only the digits that it was written with, which should not limit later rows.
+    if (type.kind === 'timestamp') return timestamp(Math.max(type.precision, timestampPrecision))
+    if (type.kind === 'array') return arrayOf(storable(type.element))
+    if (type.kind === 'map') return mapOf(storable(type.key), storable(type.value))
+    if (type.kind === 'row') return rowOf(type.fields.map((field) => ({ ...field, type: storable(field.type) })))
+    return type.kind === 'varchar' && type.length === 0 ? varchar(1) : type
+  }
+  return { ...column, type: storable(column.type) }
 }
 
 function textProperty(properties: Properties, name: string): string | undefined {
@@ -68,14 +118,11 @@ function formatClasses(name: string) {
 }
 
 function checkColumnNames(columns: readonly ColumnInfo[]): void {
-  const seen = new Set<string>()
   for (const { name } of columns) {
-    if (seen.has(name)) throw new SqlError('DUPLICATE_COLUMN_NAME', `Column name '${name}' specified more than once`)
     if (/,|^\s|\s$/.test(name)) {
       const message = `Hive column names must not contain commas, or start or end with a space: '${name}'`
       throw new SqlError('NOT_SUPPORTED', message)
     }
-    seen.add(name)
   }
 }
 
@@ -96,9 +143,9 @@ function partitionKeyCount(columns: readonly ColumnInfo[], properties: Propertie
         `[${names.join(', ')}]`,
     )
   }
-  const nested = keys.find(({ type }) => physicalOf(type) === 'nested')
-  if (nested) {
-    throw new SqlError('NOT_SUPPORTED', `Unsupported type [${typeName(nested.type)}] for partition: ${nested.name}`)
+  const unfit = keys.find(({ type }) => physicalOf(type) === 'nested' || type.kind === 'varbinary')
+  if (unfit) {
+    throw new SqlError('NOT_SUPPORTED', `Unsupported type [${typeName(unfit.type)}] for partition: ${unfit.name}`)
   }
   return keys.length
 }

@@ -5,6 +5,7 @@ import type { RowField, Type } from '../../src/types/index.js'
 const MAX_VARCHAR_LENGTH = 65535
 const MAX_CHAR_LENGTH = 255
 const MAX_DEPTH = 100
+export const MAX_TIMESTAMP_PRECISION = 9
 
 /** Where two names mean one type, the first is the one that is written. */
 const SIMPLE_TYPES = new Map<string, Type>([
@@ -51,8 +52,10 @@ export function parseHiveType(text: string, timestampPrecision: number): Type | 
     if (depth > MAX_DEPTH) return undefined
     const name = tokens[next++]
     switch (name) {
-      case 'timestamp':
-        return types.timestamp(timestampPrecision)
+      case 'timestamp': {
+        const precision = tokens[next] === '(' ? numbers()?.[0] : timestampPrecision
+        return precision !== undefined && precision <= MAX_TIMESTAMP_PRECISION ? types.timestamp(precision) : undefined
+      }
       case 'decimal': {
         const [precision, scale = 0] = tokens[next] === '(' ? (numbers() ?? [0]) : [10]
         const isValid = precision >= 1 && precision <= types.MAX_DECIMAL_PRECISION && scale <= precision
@@ -82,10 +85,12 @@ export function parseHiveType(text: string, timestampPrecision: number): Type | 
   return next === tokens.length ? parsed : undefined
 }
 
-/** Fails for a type that Hive has no name for. */
-export function formatHiveType(type: Type): string {
+/** Fails for a type that Hive has no name for. Hive itself gives a timestamp no precision. */
+export function formatHiveType(type: Type, { withPrecision = false } = {}, depth = 0): string {
   const unsupported = (rule?: string) =>
     new SqlError('NOT_SUPPORTED', `Unsupported Hive type: ${types.typeName(type)}${rule ? `. ${rule}` : ''}`)
+  const format = (child: Type) => formatHiveType(child, { withPrecision }, depth + 1)
+  if (depth > MAX_DEPTH) throw unsupported(`It is nested more than ${MAX_DEPTH} deep`)
   switch (type.kind) {
     case 'varchar':
     case 'char': {
@@ -97,16 +102,18 @@ export function formatHiveType(type: Type): string {
     case 'decimal':
       return types.typeName(type)
     case 'timestamp':
-      // Hive records no precision. Refusing all but the catalog's would refuse Postgres's plain `timestamp`.
-      return 'timestamp'
+      return withPrecision ? `timestamp(${type.precision})` : 'timestamp'
     case 'array':
     case 'map':
-      return `${type.kind}<${types.childTypes(type).map(formatHiveType).join(',')}>`
+      return `${type.kind}<${types.childTypes(type).map(format).join(',')}>`
     case 'row':
       if (!type.fields.every(({ name }) => name && /^[\p{L}\p{N}_$.]+(?: [\p{L}\p{N}_$.]+)*$/u.test(name))) {
         throw unsupported('Each field needs a name of letters, digits and underscores')
       }
-      return `struct<${type.fields.map((field) => `${field.name}:${formatHiveType(field.type)}`).join(',')}>`
+      if (new Set(type.fields.map(({ name }) => name!.toLowerCase())).size < type.fields.length) {
+        throw unsupported('Each field needs a name of its own')
+      }
+      return `struct<${type.fields.map((field) => `${field.name}:${format(field.type)}`).join(',')}>`
     default:
       for (const [name, simple] of SIMPLE_TYPES) if (simple.kind === type.kind) return name
       throw unsupported()

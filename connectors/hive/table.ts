@@ -1,11 +1,13 @@
 import pMap, { pMapIterable } from 'p-map'
 import { SqlError } from '../../src/errors/index.js'
-import type { ColumnInfo, ScanRequest, Split, Table, TableStatistics } from '../../src/spi/index.js'
+import type { ColumnInfo, Properties, ScanRequest, Split, Table, TableStatistics } from '../../src/spi/index.js'
 import { physicalOf } from '../../src/types/index.js'
 import type { FileColumn, FileFormat, FileScan } from '../formats/format.js'
 import type { TableRecord } from '../metastore/metastore.js'
 import type { StoredFile } from '../storage/file.js'
 import type { NameFilter } from '../storage/storage.js'
+import { tableProperties } from './definition.js'
+import { isHidden } from './folder-names.js'
 import { readerOf } from './formats.js'
 import { parseHiveType } from './hive-types.js'
 import type { Lake } from './lake.js'
@@ -24,28 +26,39 @@ interface DataFile {
 
 export class HiveTable implements Table {
   readonly columns: readonly ColumnInfo[]
-  private readonly keys: readonly ColumnInfo[]
+  readonly keys: readonly ColumnInfo[]
   private readonly partitions: Partitions
   private readonly listings = sharedListings<StoredFile>()
+  /** Fixed when the query fetches the table, so that it sees all of a write or none, however long it lists. */
+  private readonly isUncommitted: (name: string) => boolean
 
   constructor(
     private readonly lake: Lake,
-    private readonly record: TableRecord,
+    readonly record: TableRecord,
   ) {
+    this.isUncommitted = lake.writing?.journal.uncommitted() ?? (() => false)
     const typeOf = (text: string) => parseHiveType(text, lake.config.timestampPrecision)
-    this.keys = record.partitionKeys.map(({ name, type: text, comment }) => {
-      const type = typeOf(text)
+    this.keys = record.partitionKeys.map(({ name, type: text, preciseType, comment }) => {
+      const type = typeOf(preciseType ?? text)
       if (type && physicalOf(type) !== 'nested') return { name, type, comment, extra: 'partition key' }
       const table = `${lake.name}.${record.database}.${record.name}`
       throw new SqlError('NOT_SUPPORTED', `Unsupported Hive type ${text} for partition key ${name} of table ${table}`)
     })
     // As in Presto, a column of an unknown type is left out. Crawlers list a key twice if the files have it too.
-    const data = record.storage.columns.flatMap(({ name, type: text, comment }) => {
-      const type = typeOf(text)
+    const data = record.storage.columns.flatMap(({ name, type: text, preciseType, comment }) => {
+      const type = typeOf(preciseType ?? text)
       return type && this.keyIndex(name) < 0 ? [{ name, type, comment }] : []
     })
     this.columns = [...data, ...this.keys]
     this.partitions = new Partitions(lake, record, this.keys)
+  }
+
+  get comment(): string | undefined {
+    return this.record.parameters.comment
+  }
+
+  get properties(): Properties {
+    return tableProperties(this.record)
   }
 
   async *splits(request: ScanRequest): AsyncIterable<Split> {
@@ -94,7 +107,8 @@ export class HiveTable implements Table {
     this.readerOf(partition)
     const location = locationOf(partition)
     const { recursiveDirectories } = this.lake.config
-    const accept: NameFilter = (name, kind) => !isHidden(name) && (kind === 'file' || recursiveDirectories)
+    const accept: NameFilter = (name, kind) =>
+      !isHidden(name) && (kind === 'file' ? !this.isUncommitted(name) : recursiveDirectories)
     return this.listings(location, () => this.lake.stores(location).listFiles(location, accept))
   }
 
@@ -124,9 +138,6 @@ export class HiveTable implements Table {
     return this.keys.findIndex((key) => key.name === name)
   }
 }
-
-/** Hadoop marks a folder on S3 with an object named after it, which is not always empty. */
-const isHidden = (name: string) => name.startsWith('.') || name.startsWith('_') || name.endsWith('_$folder$')
 
 const dataFiles = (files: readonly StoredFile[], partition: Partition): DataFile[] =>
   files.filter(({ size }) => size > 0).map((file) => ({ file, partition }))

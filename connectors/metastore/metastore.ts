@@ -13,6 +13,8 @@ export interface HiveColumn {
   readonly name: string
   /** As Hive spells it, such as `array<struct<id:int>>`. */
   readonly type: string
+  /** The same with the precision of each timestamp, if one is not the catalog's. Glue has no place for it. */
+  readonly preciseType?: string
   readonly comment?: string
 }
 
@@ -60,6 +62,18 @@ export interface Metastore {
    */
   listPartitions?(table: TableRecord, domains: ReadonlyMap<string, Domain>): AsyncIterable<PartitionRecord[]>
   close(): Promise<void>
+}
+
+/** Keeps note of the writes under way, so that queries pass over their files and a crash leaves none behind. */
+export interface WriteJournal {
+  /** Gives the id with which the name of each of the write's files must start. */
+  begin(location: string): Promise<string>
+  /** A table that the write creates appears in the same step. */
+  commit(id: string, created?: TableRecord): Promise<void>
+  /** Deletes the files, unless the write has been committed. What cannot be deleted now is at the next start. */
+  abort(id: string): Promise<void>
+  /** A test for the names of files that belong to a write which, as of this call, is not committed. */
+  uncommitted(): (name: string) => boolean
 }
 
 export const schemaNotFound = (name: string) => new SqlError('SCHEMA_NOT_FOUND', `Schema '${name}' does not exist`)

@@ -1,11 +1,12 @@
 import { SqlError, type Position } from '../errors/index.js'
 import type { ColumnFactory } from '../planner/index.js'
-import type { Table } from '../spi/index.js'
+import type { Expr, Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import type { Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
+import type { TableName } from './catalog-names.js'
 import type { Dialect, DialectName } from './dialects/index.js'
-import type { Scope } from './scope.js'
+import type { Relation, Scope } from './scope.js'
 import type { Source } from './sources.js'
 
 /**
@@ -27,10 +28,12 @@ export interface AnalyzerContext {
   readonly version: string
   /** When the query began, in milliseconds from 1970. */
   readonly startTime: number
+  /** How many rounds WITH RECURSIVE may take, if there is a limit. */
+  readonly maxRecursionDepth?: number
   readonly parameters: readonly Parameter[]
   readonly columns: ColumnFactory
   /** Throws `CATALOG_NOT_FOUND`, `SCHEMA_NOT_FOUND` or `TABLE_NOT_FOUND` with no position, which the analyzer adds. */
-  getTable(catalog: string, schema: string, name: string): Promise<Table>
+  getTable(name: TableName): Promise<Table>
 }
 
 /** What all parts of one statement's analysis share. */
@@ -40,6 +43,10 @@ export interface Analysis {
   readonly sources: ReadonlyMap<ast.TableReference, Source>
   /** The columns that each WITH query may be correlated with: those around its definition, not around its use. */
   readonly definitionScopes: Map<ast.NamedQuery, Scope | undefined>
+  /** What the name of a recursive WITH query stands for while its recursive part is planned. */
+  readonly latestRounds: Map<ast.NamedQuery, Relation>
+  /** The lambdas so far, each with a shape that is equal for those that differ only in their variables. */
+  readonly lambdas: { readonly shape: Expr; readonly lambda: Expr }[]
   /** For parameters that came without a type, the one that their context gave them. */
   readonly inferredTypes: Map<number, Type>
 }

@@ -1,4 +1,4 @@
-import { didYouMean, notSupported, SqlError } from '../errors/index.js'
+import { didYouMean, SqlError } from '../errors/index.js'
 import { literal, type Expr } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import { childNodes } from '../sql/index.js'
@@ -36,7 +36,7 @@ export function constant(analysis: Analysis, node: ast.Expression, wanted?: Type
   throw new SqlError('EXPRESSION_NOT_CONSTANT', 'Expected a constant expression', node.position)
 }
 
-const containsQuery = (node: ast.Node): boolean => node.kind === 'query' || childNodes(node).some(containsQuery)
+export const containsQuery = (node: ast.Node): boolean => node.kind === 'query' || childNodes(node).some(containsQuery)
 
 function lower(clause: Clause, node: ast.Expression): Expr {
   const { analysis } = clause
@@ -81,12 +81,12 @@ function lower(clause: Clause, node: ast.Expression): Expr {
     case 'is':
       return is(clause, node)
     case 'between': {
-      const tested = clause.reuse(operand(node.operand))
-      const [low, high] = [operand(node.low), operand(node.high)]
-      return and([applyOperator(clause, '>=', tested, low), applyOperator(clause, '<=', tested, high)])
+      const [tested, low, high] = [node.operand, node.low, node.high].map(operand).map(clause.reuse)
+      const comparisons = [applyOperator(clause, '>=', tested, low), applyOperator(clause, '<=', tested, high)]
+      return dialect.between(and(comparisons), [low, high])
     }
     case 'inList':
-      return { kind: 'in', type: BOOLEAN, args: unify([node.operand, ...node.list].map(operand), 'IN and its list') }
+      return applyFunction(clause, 'in list', [node.operand, ...node.list].map(operand))
     case 'like':
       return like(clause, node)
     case 'case':
@@ -110,15 +110,19 @@ function lower(clause: Clause, node: ast.Expression): Expr {
     case 'quantified':
       return quantified(clause, node)
     case 'atTimeZone':
-      throw notSupported('AT TIME ZONE')
+      return applyFunction(clause, 'at time zone', [operand(node.operand), operand(node.zone)])
     case 'lambda':
-      throw notSupported('A lambda expression')
+      throw new SqlError('TYPE_MISMATCH', 'A lambda can only be an argument of a function')
   }
 }
 
 /** The longest prefix that names a column is one; the remaining parts are fields of its row. */
-function reference({ analysis, scope }: Clause, node: ast.NameReference): Expr {
+function reference({ analysis, scope, allowed }: Clause, node: ast.NameReference): Expr {
   const keys = node.parts.map((part) => analysis.dialect.name(part).key)
+  const variable = allowed.variables?.findLast(({ name }) => name === keys[0])
+  if (variable && (keys.length === 1 || variable.type.kind === 'row')) {
+    return node.parts.slice(1).reduce<Expr>(field, variable)
+  }
   for (let length = keys.length; length > 0; length--) {
     const column = scope.resolve(keys.slice(0, length), node)?.column
     if (column && (length === keys.length || column.type.kind === 'row')) {
@@ -175,7 +179,8 @@ function signed(sign: '+' | '-', operand: Expr): Expr {
 }
 
 function is(clause: Clause, node: ast.Is): Expr {
-  if (node.value === null) return call('is null', value(clause, node.operand))
+  if (node.value === null)
+    return applyFunction(clause, node.negated ? 'is not null' : 'is null', [value(clause, node.operand)])
   const tested = condition(clause, node.operand, 'The operand of IS')
   return coalesce(node.value ? tested : not(tested), literal(BOOLEAN, false))
 }
@@ -207,7 +212,7 @@ function tryCast(clause: Clause, node: ast.Cast): Expr {
   const operand = clause.reuse(value(clause, node.operand))
   const converted = clause.analysis.dialect.cast(operand, node.type, clause.reuse)
   const attempt: Expr = { kind: 'try', type: converted.type, args: [converted] }
-  if (operand.kind === 'column' || operand.kind === 'literal') return attempt
+  if (!('args' in operand)) return attempt
   // Only the cast may fail quietly, so the operand is first evaluated outside the `try`.
   return caseOf([[isPresent(operand), attempt]])
 }

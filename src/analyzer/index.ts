@@ -12,6 +12,7 @@ import { constant } from './expressions.js'
 import { planQuery } from './queries.js'
 import { loadSources } from './sources.js'
 
+export * from './catalog-names.js'
 export type { AnalyzerContext, Parameter } from './context.js'
 export type { DialectName }
 
@@ -44,5 +45,13 @@ export function resolveType(type: ast.TypeNode, dialect: DialectName): Type {
 }
 
 function startAnalysis(context: AnalyzerContext, sources: Analysis['sources']): Analysis {
-  return { context, dialect: DIALECTS[context.dialect], sources, definitionScopes: new Map(), inferredTypes: new Map() }
+  return {
+    context,
+    dialect: DIALECTS[context.dialect],
+    sources,
+    definitionScopes: new Map(),
+    latestRounds: new Map(),
+    lambdas: [],
+    inferredTypes: new Map(),
+  }
 }

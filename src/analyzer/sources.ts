@@ -1,16 +1,18 @@
-import { notSupported, SqlError } from '../errors/index.js'
+import { SqlError } from '../errors/index.js'
 import type { Table } from '../spi/index.js'
 import type * as ast from '../sql/index.js'
 import { childNodes, MAX_DEPTH, tooDeep } from '../sql/index.js'
+import { tableName, type TableName } from './catalog-names.js'
 import { locate, type AnalyzerContext } from './context.js'
 import type { Dialect } from './dialects/index.js'
 
 /** What a name in FROM stands for. */
-export type Source =
-  | { readonly kind: 'stored'; readonly path: TablePath; readonly table: Table }
-  | { readonly kind: 'named'; readonly definition: ast.NamedQuery }
+export type Source = { readonly kind: 'stored'; readonly name: TableName; readonly table: Table } | NamedSource
 
-type TablePath = readonly [catalog: string, schema: string, table: string]
+/** A WITH query. Inside its own definition, a recursive one is `itself`. */
+type NamedSource =
+  | { readonly kind: 'named'; readonly definition: ast.NamedQuery }
+  | { readonly kind: 'itself'; readonly definition: ast.NamedQuery }
 
 /** The size of a tree once each WITH query is written out where it is used, as it will be in the plan. */
 interface Extent {
@@ -19,7 +21,9 @@ interface Extent {
   /** Those of one SELECT sit side by side in the tree, but on top of each other in the plan. */
   readonly subqueries: number
 }
-type Visible = ReadonlyMap<string, { readonly definition: ast.NamedQuery; readonly extent: Extent }>
+type Visible = ReadonlyMap<string, { readonly source: NamedSource; readonly extent: Extent }>
+
+const LEAF: Extent = { depth: 1, nodes: 1, subqueries: 0 }
 
 const SUBQUERY_KINDS: readonly ast.Node['kind'][] = ['subquery', 'exists', 'quantified']
 
@@ -33,15 +37,15 @@ export async function loadSources(
   dialect: Dialect,
 ): Promise<Map<ast.TableReference, Source>> {
   const sources = new Map<ast.TableReference, Source>()
-  const stored = new Map<ast.TableReference, TablePath>()
-  bindNames(query, dialect, (reference, definition) => {
-    if (definition) sources.set(reference, { kind: 'named', definition })
-    else stored.set(reference, pathOf(reference, context, dialect))
+  const stored = new Map<ast.TableReference, TableName>()
+  bindNames(query, dialect, (reference, source) => {
+    if (source) sources.set(reference, source)
+    else stored.set(reference, tableName(reference.name, context, reference.position))
   })
 
-  const loads = [...stored].map(async ([reference, path]) => {
-    const table = await context.getTable(...path).catch((error) => Promise.reject(locate(error, reference.position)))
-    sources.set(reference, { kind: 'stored', path, table })
+  const loads = [...stored].map(async ([reference, name]) => {
+    const table = await context.getTable(name).catch((error) => Promise.reject(locate(error, reference.position)))
+    sources.set(reference, { kind: 'stored', name, table })
   })
   // Of several failures, report the first in the text rather than the quickest.
   await Promise.allSettled(loads)
@@ -52,13 +56,13 @@ export async function loadSources(
 function bindNames(
   root: ast.Query,
   dialect: Dialect,
-  bind: (reference: ast.TableReference, definition?: ast.NamedQuery) => void,
+  bind: (reference: ast.TableReference, source?: NamedSource) => void,
 ): void {
   const visit = (node: ast.Node, visible: Visible): Extent => {
     if (node.kind === 'table') {
       const named = node.name.length === 1 ? visible.get(dialect.name(node.name[0]).key) : undefined
-      bind(node, named?.definition)
-      return named?.extent ?? { depth: 1, nodes: 1, subqueries: 0 }
+      bind(node, named?.source)
+      return named?.extent ?? LEAF
     }
     if (node.kind === 'query' && node.with) return visit({ ...node, with: undefined }, define(node.with, visible))
     let [depth, nodes, subqueries] = [1, 1, Number(SUBQUERY_KINDS.includes(node.kind))]
@@ -75,7 +79,6 @@ function bindNames(
   }
 
   const define = (clause: ast.With, outer: Visible): Visible => {
-    if (clause.recursive) throw notSupported('WITH RECURSIVE', clause.position)
     const visible = new Map(outer)
     for (const definition of clause.queries) {
       const { key, text } = dialect.name(definition.name)
@@ -83,24 +86,11 @@ function bindNames(
         const message = `WITH query name '${text}' specified more than once`
         throw new SqlError('DUPLICATE_NAMED_QUERY', message, definition.name.position)
       }
-      visible.set(key, { definition, extent: visit(definition.query, visible) })
+      if (clause.recursive) visible.set(key, { source: { kind: 'itself', definition }, extent: LEAF })
+      visible.set(key, { source: { kind: 'named', definition }, extent: visit(definition.query, visible) })
     }
     return visible
   }
 
   visit(root, new Map())
-}
-
-function pathOf({ name, position }: ast.TableReference, context: AnalyzerContext, dialect: Dialect): TablePath {
-  const parts = name.map((part) => dialect.name(part).key)
-  if (parts.length > 3) throw new SqlError('SYNTAX_ERROR', `Too many dots in table name: ${parts.join('.')}`, position)
-  const schema = parts.at(-2) ?? context.schema
-  if (schema === undefined) {
-    throw new SqlError('MISSING_SCHEMA_NAME', 'Schema must be specified when session schema is not set', position)
-  }
-  const catalog = parts.at(-3) ?? context.catalog
-  if (catalog === undefined) {
-    throw new SqlError('MISSING_CATALOG_NAME', 'Catalog must be specified when session catalog is not set', position)
-  }
-  return [catalog, schema, parts[parts.length - 1]]
 }

@@ -1,5 +1,6 @@
 import { Code, FALSE, TRUE } from './code.js'
 import { compile } from './compile.js'
+import { withTimeLimit } from './time-limit.js'
 
 type CodesOf<Args extends readonly unknown[]> = { readonly [I in keyof Args]: Code<Args[I]> }
 
@@ -31,18 +32,24 @@ export class Emitter {
   readonly #preparations: (() => void)[] = []
   #block = new Block()
   #names = 0
+  /** Set by whoever emits a call that may never return. */
+  mayRunAway = false
+
+  /** `timeZone` is the session's, for what depends on it. */
+  private constructor(readonly timeZone: string) {}
 
   static generate<Result>(
+    timeZone: string,
     body: (g: Emitter, from: Code<number>, to: Code<number>) => Code<Result>,
   ): (from: number, to: number) => Result {
-    const g = new Emitter()
+    const g = new Emitter(timeZone)
     g.return(body(g, new Code('from'), new Code('to')))
     const lines = [...g.#prologue]
     g.#block.print(lines, '')
     const run = compile<Result>(lines.join('\n'))
     return (from, to) => {
       for (const prepare of g.#preparations) prepare()
-      return run(g.#bindings, from, to)
+      return g.mayRunAway ? withTimeLimit(() => run(g.#bindings, from, to)) : run(g.#bindings, from, to)
     }
   }
 
@@ -146,6 +153,16 @@ export class Emitter {
     this.#nest(`for (let ${i} = ${from.text} | 0, end${i} = ${to.text} | 0; ${i} < end${i}; ${i}++) {`, () =>
       body(new Code(i)),
     )
+  }
+
+  closure<Arg, Result>(
+    arity: number,
+    body: (args: readonly Code<Arg>[]) => Code<Result>,
+  ): Code<(...args: Arg[]) => Result> {
+    const name = this.#name('f')
+    const args = Array.from({ length: arity }, () => this.#name('a'))
+    this.#nest(`function ${name}(${args.join(', ')}) {`, () => this.return(body(args.map((arg) => new Code(arg)))))
+    return new Code(name)
   }
 
   attempt(body: () => void, recover: (error: Code) => void): void {

@@ -1,43 +1,61 @@
 import type { Type } from '../types/index.js'
-import { listAggregates } from './aggregates/index.js'
-import { ARITHMETIC } from './arithmetic.js'
-import { findCast } from './casts.js'
-import { COLLECTIONS } from './collections.js'
+import { aggregateLambdaParameters, isAggregate, listAggregates } from './aggregates/index.js'
+import { BINARY_FUNCTIONS } from './binary/index.js'
+import { COLLECTION_FUNCTIONS } from './collections/index.js'
+import { DATETIME_FUNCTIONS } from './datetime/index.js'
+import { GEOMETRY_FUNCTIONS } from './geometry/index.js'
+import { JSON_FUNCTIONS } from './json/index.js'
+import { MATH_FUNCTIONS } from './math/index.js'
+import { NETWORK_FUNCTIONS } from './network/index.js'
+import { SKETCH_FUNCTIONS } from './sketches/index.js'
+import { STRING_FUNCTIONS } from './strings/index.js'
+import { findCast } from './casts/index.js'
 import { COMPARISONS } from './comparison.js'
-import { DATETIME_FIELDS } from './datetime-fields.js'
-import { DATETIME_UNITS } from './datetime-units.js'
 import { implementationOf, type Implementation } from './declare.js'
-import { LIKE } from './like.js'
-import { MATH } from './math.js'
 import { Registry, type FunctionInfo, type Signature } from './overloads.js'
 import { POSTGRES_VARIANTS } from './postgres.js'
+import { POSTGRES_FUNCTIONS } from './postgres/index.js'
 import { PRESTO_VARIANTS } from './presto.js'
-import { ROUNDING } from './rounding.js'
-import { STRINGS } from './strings.js'
+import { isWindowFunction, listWindowFunctions } from './windows/index.js'
 
 export * from './aggregates/index.js'
 export type { CallSite, Implementation } from './declare.js'
 export type { FunctionInfo, Signature } from './overloads.js'
+export * from './windows/index.js'
 
+/** A function named `presto x` or `postgres x` is what that dialect means by `x`, for the arguments that it takes. */
 const SCALARS = new Registry('scalar', [
-  ...ARITHMETIC,
-  ...COLLECTIONS,
+  ...MATH_FUNCTIONS,
+  ...STRING_FUNCTIONS,
   ...COMPARISONS,
-  ...DATETIME_FIELDS,
-  ...DATETIME_UNITS,
-  LIKE,
-  ...MATH,
-  ...ROUNDING,
-  ...STRINGS,
+  ...DATETIME_FUNCTIONS,
+  ...COLLECTION_FUNCTIONS,
+  ...BINARY_FUNCTIONS,
+  ...JSON_FUNCTIONS,
+  ...NETWORK_FUNCTIONS,
+  ...GEOMETRY_FUNCTIONS,
+  ...SKETCH_FUNCTIONS,
   ...POSTGRES_VARIANTS,
+  ...POSTGRES_FUNCTIONS,
   ...PRESTO_VARIANTS,
 ])
 
-const AGGREGATE_NAMES = new Set(listAggregates().map(({ name }) => name))
-
 /** Undefined if no function has the name. */
-export function kindOfFunction(name: string): 'scalar' | 'aggregate' | undefined {
-  return SCALARS.has(name) ? 'scalar' : AGGREGATE_NAMES.has(name) ? 'aggregate' : undefined
+export function kindOfFunction(name: string): FunctionInfo['kind'] | undefined {
+  if (SCALARS.has(name)) return 'scalar'
+  return isAggregate(name) ? 'aggregate' : isWindowFunction(name) ? 'window' : undefined
+}
+
+/**
+ * The types of the variables of the lambda at `position`, so that its body can be analyzed. A lambda that has been
+ * analyzed is given as its `FunctionType`, and one that has not as its number of variables. Undefined if nothing fits.
+ */
+export function lambdaParameters(
+  name: string,
+  args: readonly (Type | number)[],
+  position: number,
+): readonly Type[] | undefined {
+  return SCALARS.lambdaParameters(name, args, position) ?? aggregateLambdaParameters(name, args, position)
 }
 
 /** Undefined if no overload takes these types, even after implicit coercion. */
@@ -57,5 +75,5 @@ export function castImplementation(from: Type, to: Type): Implementation | undef
 
 /** Every overload that users can call by name, for SHOW FUNCTIONS and for suggestions. */
 export function listFunctions(): FunctionInfo[] {
-  return [...SCALARS.list(), ...listAggregates()]
+  return [...SCALARS.list(), ...listAggregates(), ...listWindowFunctions()]
 }

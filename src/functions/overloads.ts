@@ -1,3 +1,4 @@
+import { SqlError } from '../errors/index.js'
 import {
   arrayOf,
   asDecimal,
@@ -9,6 +10,7 @@ import {
   isInteger,
   isOrderable,
   mapOf,
+  rowOf,
   sameType,
   timestamp,
   TINYINT,
@@ -36,6 +38,8 @@ export interface Pattern extends Derived {
 }
 
 export type Parameter = Type | Pattern
+
+const textOf = (type: Type | Derived) => ('text' in type ? type.text : typeName(type))
 
 export const derived = (text: string, derive: (args: readonly Type[]) => Type): Derived => ({ text, derive })
 
@@ -72,7 +76,14 @@ export function variable(text: string, nearestMember: (arg: Type) => Type | unde
 const ofKind = (narrowest: Type) => (arg: Type) =>
   arg.kind === narrowest.kind ? arg : canCoerce(arg, narrowest) ? narrowest : undefined
 
-export const ANY = family('any', (arg) => arg)
+const anyValue = (arg: Type) => (arg.kind === 'function' ? undefined : arg)
+
+/** Variables for a signature that needs more than those below. */
+export const anyVariable = (text: string): Pattern => variable(text, anyValue)
+export const comparableVariable = (text: string): Pattern =>
+  variable(text, (arg) => (isComparable(arg) ? arg : undefined))
+
+export const ANY = family('any', anyValue)
 export const ANY_DECIMAL = family('decimal(p,s)', (arg) => (arg.kind === 'unknown' ? decimal(1, 0) : asDecimal(arg)))
 export const ANY_VARCHAR = family('varchar(x)', ofKind(varchar(0)))
 export const ANY_CHAR = family('char(x)', (arg) =>
@@ -80,9 +91,10 @@ export const ANY_CHAR = family('char(x)', (arg) =>
 )
 export const ANY_TIMESTAMP = family('timestamp(p)', ofKind(timestamp(0)))
 
-export const T = variable('T', (arg) => arg)
-export const V = variable('V', (arg) => arg)
-export const COMPARABLE = variable('K', (arg) => (isComparable(arg) ? arg : undefined))
+export const T = anyVariable('T')
+export const V = anyVariable('V')
+export const U = anyVariable('U')
+export const COMPARABLE = comparableVariable('K')
 export const ORDERABLE = variable('E', (arg) => (isOrderable(arg) ? arg : undefined))
 /** Tinyint, smallint, integer or bigint. */
 export const INTEGRAL = variable('integral', (arg) => (isInteger(arg) ? arg : ofKind(TINYINT)(arg)))
@@ -110,6 +122,36 @@ export function mapPattern(key: Pattern, value: Pattern): Pattern {
       return keys && values && mapOf(keys, values)
     },
     derive: (args, bindings) => mapOf(key.derive(args, bindings), value.derive(args, bindings)),
+  }
+}
+
+/** An argument keeps the names of its fields, and a result has none. */
+export function rowPattern(...fields: readonly Pattern[]): Pattern {
+  return {
+    text: `row(${fields.map(textOf).join(',')})`,
+    accept(arg, bindings) {
+      const row = arg.kind === 'unknown' ? rowOf(fields.map(() => ({ type: arg }))) : arg
+      if (row.kind !== 'row' || row.fields.length !== fields.length) return undefined
+      const types = fields.map((field, i) => field.accept(row.fields[i].type, bindings))
+      return types.every((type) => !!type) ? rowOf(types.map((type, i) => ({ ...row.fields[i], type }))) : undefined
+    },
+    derive: (args, bindings) => rowOf(fields.map((field) => ({ type: field.derive(args, bindings) }))),
+  }
+}
+
+/** A lambda. Its variables take their types from the other arguments, and its body is cast to what `returns` asks. */
+export function lambdaPattern(parameters: readonly Parameter[], returns: Parameter): Pattern {
+  const settled = (parameter: Parameter, bindings: Bindings) => accept(parameter, UNKNOWN, bindings) ?? UNKNOWN
+  return {
+    text: `function(${[...parameters, returns].map(textOf).join(',')})`,
+    accept(arg, bindings) {
+      if (arg.kind !== 'function' || arg.parameters.length !== parameters.length) return undefined
+      const result = accept(returns, arg.returns, bindings)
+      return (
+        result && { kind: 'function', parameters: parameters.map((type) => settled(type, bindings)), returns: result }
+      )
+    },
+    derive: (_, bindings) => settled(returns, bindings),
   }
 }
 
@@ -141,7 +183,7 @@ export interface Signature {
 
 export interface FunctionInfo {
   readonly name: string
-  readonly kind: 'scalar' | 'aggregate'
+  readonly kind: 'scalar' | 'aggregate' | 'window'
   readonly args: string
   readonly returns: string
   readonly volatile: boolean
@@ -172,21 +214,20 @@ function apply<O extends Overload>(overload: O, given: readonly Type[]): Candida
 
 const converts = (from: readonly Type[], to: readonly Type[]) => from.every((type, i) => canCoerce(type, to[i]))
 
-const textOf = (type: Type | Derived) => ('text' in type ? type.text : typeName(type))
+const LAMBDA_ARITIES = [1, 2, 3]
 
 /** The functions of one kind, by name. */
 export class Registry<O extends Overload> {
-  readonly #declarations = new Map<string, Declaration<O>>()
+  /** Families may share a name, as strings and arrays do `reverse`. */
+  readonly #declarations = new Map<string, Declaration<O>[]>()
 
   constructor(
     private readonly kind: FunctionInfo['kind'],
     declarations: readonly Declaration<O>[],
   ) {
     for (const declaration of declarations) {
-      for (const name of declaration.names) {
-        if (this.has(name)) throw new Error(`The function ${name} is declared twice`)
-        this.#declarations.set(name, declaration)
-      }
+      for (const name of declaration.names)
+        this.#declarations.set(name, [...(this.#declarations.get(name) ?? []), declaration])
     }
   }
 
@@ -196,10 +237,9 @@ export class Registry<O extends Overload> {
 
   /** Picks the most specific overload, as Presto does: the one whose arguments would convert to those of the others. */
   resolve(name: string, args: readonly Type[]): { signature: Signature; overload: O } | undefined {
-    const declaration = this.#declarations.get(name)
-    if (!declaration) return undefined
+    const declarations = this.#declarations.get(name) ?? []
     let best: Candidate<O> | undefined
-    for (const overload of declaration.overloads) {
+    for (const overload of declarations.flatMap(({ overloads }) => overloads)) {
       const candidate = apply(overload, args)
       if (!candidate) continue
       const isExact = candidate.args.every((type, i) => sameType(type, args[i]))
@@ -210,7 +250,33 @@ export class Registry<O extends Overload> {
     if (!best) return undefined
     const { overload } = best
     const returns = 'derive' in overload.returns ? overload.returns.derive(best.args, best.bindings) : overload.returns
-    return { overload, signature: { name: declaration.names[0], args: best.args, returns } }
+    const [ownName] = declarations.find(({ overloads }) => overloads.includes(overload))!.names
+    return { overload, signature: { name: ownName, args: best.args, returns } }
+  }
+
+  /** See `lambdaParameters` in the index. */
+  lambdaParameters(name: string, args: readonly (Type | number)[], position: number): readonly Type[] | undefined {
+    const lambda = this.#resolveWithLambdas(name, args)?.args[position]
+    if (lambda?.kind === 'function') return lambda.parameters
+    for (const [i, given] of args.entries()) {
+      if (typeof given !== 'number') continue
+      const wanted = LAMBDA_ARITIES.find((arity) => this.#resolveWithLambdas(name, args.with(i, arity)))
+      if (wanted)
+        throw new SqlError(
+          'INVALID_PARAMETER_USAGE',
+          `Expected a lambda that takes ${wanted} argument(s) but got ${given}`,
+        )
+    }
+    return undefined
+  }
+
+  #resolveWithLambdas(name: string, args: readonly (Type | number)[]): Signature | undefined {
+    const types = args.map((arg): Type =>
+      typeof arg === 'number'
+        ? { kind: 'function', parameters: Array<Type>(arg).fill(UNKNOWN), returns: UNKNOWN }
+        : arg,
+    )
+    return this.resolve(name, types)?.signature
   }
 
   /** `resolve` for a call that has been analyzed, and so cannot fail to resolve. */
@@ -221,7 +287,8 @@ export class Registry<O extends Overload> {
   }
 
   list(): FunctionInfo[] {
-    return [...this.#declarations].flatMap(([name, { doc, overloads }]) =>
+    const named = [...this.#declarations].flatMap(([name, all]) => all.map((declaration) => ({ name, ...declaration })))
+    return named.flatMap(({ name, doc, overloads }) =>
       doc === undefined
         ? []
         : overloads.map(({ args, variadic, returns, volatile = false }) => ({

@@ -1,5 +1,5 @@
 import { argsOf, conjunctsOf, literal, type Column, type Expr, type Literal } from '../spi/index.js'
-import { BOOLEAN, sameType, typeName, type Type } from '../types/index.js'
+import { BOOLEAN, childTypes, isZoned, sameType, typeName, type Type } from '../types/index.js'
 import type { SqlValue } from '../values/index.js'
 
 /** Making, comparing and taking apart expressions. */
@@ -13,6 +13,9 @@ export const predicate = (name: string, ...args: Expr[]): Expr => ({ kind: 'call
 export const not = (operand: Expr): Expr => predicate('not', operand)
 export const notDistinct = (left: Expr, right: Expr): Expr => not(predicate('is distinct from', left, right))
 export const coalesce = (...args: Expr[]): Expr => ({ kind: 'coalesce', type: args[0].type, args })
+
+export const cast = (value: Expr, type: Type): Expr =>
+  sameType(value.type, type) ? value : { kind: 'cast', type, args: [value] }
 
 /** The value where the condition is true, and NULL elsewhere, where the value is not evaluated. */
 export function onlyWhen(condition: Expr, value: Expr): Expr {
@@ -54,6 +57,9 @@ export const MIRRORED: ReadonlyMap<string, string> = new Map([
 /** Varchars of any length are compared with no cast. */
 export const areHeldAlike = (a: Type, b: Type): boolean =>
   (a.kind === 'varchar' && b.kind === 'varchar') || sameType(a, b)
+
+/** Whether equal values can be told apart, by their zones, so that one may not stand in for another. */
+export const hasZones = (type: Type): boolean => isZoned(type) || childTypes(type).some(hasZones)
 
 /** The same array if the function changes no item. */
 export function mapShared<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
@@ -103,7 +109,7 @@ export function memoized<Node extends object, Fact>(find: (node: Node) => Fact):
 
 /** Equal for expressions that are written alike. */
 export function fingerprint(expr: Expr): string {
-  if (expr.kind === 'column') return `#${expr.id}`
+  if (expr.kind === 'column' || expr.kind === 'variable') return `#${expr.id}`
   if (expr.kind === 'literal') return `${typeName(expr.type)} ${valueFingerprint(expr.value)}`
   const head = expr.kind === 'call' ? expr.name : expr.kind === 'field' ? expr.index : expr.kind
   return `${head}:${typeName(expr.type)}(${expr.args.map(fingerprint).join()})`
@@ -120,4 +126,14 @@ export function partition<T>(items: readonly T[], test: (item: T) => boolean): [
   const parts: [T[], T[]] = [[], []]
   for (const item of items) parts[test(item) ? 0 : 1].push(item)
   return parts
+}
+
+/** The items that have the same key, for each key. */
+export function groupedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    groups.set(key, [...(groups.get(key) ?? []), item])
+  }
+  return [...groups.values()]
 }

@@ -1,12 +1,14 @@
-import type { Progress } from '../executor/index.js'
 import { UNKNOWN, type Type } from '../types/index.js'
-import type { Description, ExecuteOptions, Execution, Session, SessionOptions, Statement } from './api.js'
+import type { Description, ExecuteOptions, Execution, ResultColumn, Session, SessionOptions, Statement } from './api.js'
 import { StatementContext } from './context.js'
 import { parseSql } from './parse.js'
 import type { Services } from './services.js'
+import { startDeadline, type Deadline } from './settings/time-limits.js'
 import { SessionState } from './state.js'
+import type { Action } from './statements/action.js'
 import { interpret } from './statements/interpret.js'
 import { checkParameterCount } from './statements/prepared.js'
+import { ROW_COUNT, writeAndCount } from './writes/run-write.js'
 
 /** The way of a statement: parse it, interpret it as an action, and then describe that action or carry it out. */
 export class SqlSession implements Session {
@@ -49,22 +51,44 @@ export class SqlSession implements Session {
     const action = await interpret(statement.tree, new StatementContext(this.#services, this.#state), parameters)
     return {
       parameterTypes: parameters.map(({ type }, i) => type ?? action.parameterTypes?.[i] ?? UNKNOWN),
-      columns: action.result?.columns,
+      columns: this.#columnsOf(action),
     }
   }
 
-  async execute(statement: Statement, { parameters = [], encoding, signal }: ExecuteOptions): Promise<Execution> {
+  async execute(statement: Statement, options: ExecuteOptions): Promise<Execution> {
+    // However short the limit, it must not keep a client from raising it.
+    const isSetting = statement.tree.kind === 'set' || statement.tree.kind === 'reset'
+    const deadline = isSetting ? undefined : startDeadline(this.#state.settings)
+    if (!deadline) return this.#execute(statement, options)
+    try {
+      const signal = AbortSignal.any([options.signal, deadline.signal])
+      const execution = await this.#execute(statement, { ...options, signal })
+      return { ...execution, pages: until(deadline, execution.pages) }
+    } catch (error) {
+      deadline.clear()
+      throw error
+    }
+  }
+
+  async #execute(statement: Statement, { parameters = [], encoding, signal }: ExecuteOptions): Promise<Execution> {
     // A Postgres client may declare, and so bind, parameters that the text does not use.
     checkParameterCount(statement, Math.min(parameters.length, statement.parameterCount), statement.tree.position)
-    const context = new StatementContext(this.#services, this.#state)
-    const { command, perform, result } = await interpret(statement.tree, context, parameters)
+    const context = new StatementContext(this.#services, this.#state, signal)
+    const action = await interpret(statement.tree, context, parameters)
+    const { command, perform, result, write } = action
     signal.throwIfAborted()
     await perform?.()
+    const execution = { command, columns: this.#columnsOf(action), progress: context.progress }
+    if (write) {
+      const written: Execution['written'] = {}
+      return { ...execution, written, pages: writeAndCount(write, context, execution.columns && encoding, written) }
+    }
+    return { ...execution, pages: result ? context.run(await result.plan(), encoding) : noPages() }
+  }
 
-    const progress: Progress = { totalParts: 0, completedParts: 0, scannedRows: 0, spilledBytes: 0 }
-    const query = await result?.plan(signal)
-    const pages = query ? this.#services.executor.run(query, { encoding, signal, progress }) : noPages()
-    return { command, columns: result?.columns, pages, progress }
+  /** Presto's clients get the number of rows written as a row, and Postgres's in the command tag. */
+  #columnsOf({ result, write }: Action): readonly ResultColumn[] | undefined {
+    return write && !this.#state.isPostgres ? [ROW_COUNT] : result?.columns
   }
 
   failTransaction(): void {
@@ -73,3 +97,11 @@ export class SqlSession implements Session {
 }
 
 async function* noPages(): AsyncGenerator<never, void> {}
+
+async function* until(deadline: Deadline, pages: Execution['pages']): Execution['pages'] {
+  try {
+    yield* pages
+  } finally {
+    deadline.clear()
+  }
+}

@@ -8,7 +8,6 @@ import {
   MAX_DECIMAL_PRECISION,
   rowOf,
   sameType,
-  timestamp,
   varchar,
   type DecimalType,
   type RowField,
@@ -63,9 +62,13 @@ function commonInOrder(a: Type, b: Type): Type | undefined {
     case 'char':
       if (a.kind !== 'char' && a.kind !== 'varchar') return undefined
       return char(Math.min(MAX_CHAR_LENGTH, Math.max(a.length ?? Infinity, b.length)))
+    case 'time':
     case 'timestamp':
-      if (a.kind === 'date') return b
-      return a.kind === 'timestamp' ? timestamp(Math.max(a.precision, b.precision)) : undefined
+    case 'time with time zone':
+    case 'timestamp with time zone':
+      if (a.kind === 'date') return b.kind.startsWith('timestamp') ? b : undefined
+      if (!('precision' in a) || (b.kind !== a.kind && b.kind !== `${a.kind} with time zone`)) return undefined
+      return { kind: b.kind, precision: Math.max(a.precision, b.precision) }
     case 'array': {
       const element = a.kind === 'array' ? commonSuperType(a.element, b.element) : undefined
       return element && arrayOf(element)
@@ -106,12 +109,17 @@ export function canCoerce(from: Type, to: Type): boolean {
   return common !== undefined && sameType(common, to)
 }
 
-/** Whether `=`, GROUP BY and joins take the type. They take every scalar type that we have. */
+/** Whether `=`, GROUP BY and joins take the type. */
 export function isComparable(type: Type): boolean {
-  return childTypes(type).every(isComparable)
+  return (
+    type.kind !== 'HyperLogLog' &&
+    type.kind !== 'Geometry' &&
+    type.kind !== 'function' &&
+    childTypes(type).every(isComparable)
+  )
 }
 
 /** Whether `<` and ORDER BY take the type. */
 export function isOrderable(type: Type): boolean {
-  return type.kind !== 'map' && childTypes(type).every(isOrderable)
+  return type.kind !== 'map' && type.kind !== 'json' && isComparable(type) && childTypes(type).every(isOrderable)
 }

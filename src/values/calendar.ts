@@ -7,9 +7,16 @@ import type { Exact } from './value.js'
  */
 
 export const SECONDS_PER_DAY = 86_400
+export const MILLIS_PER_MINUTE = 60_000
+export const MILLIS_PER_HOUR = 3_600_000
 export const MILLIS_PER_DAY = 86_400_000
 
-const DAYS_PER_400_YEARS = 146_097
+/** How far from 1970 a computed timestamp may lie, so that its milliseconds are exact in a double: some 140,000 years. */
+export const MAX_TIMESTAMP_MILLIS = 2 ** 52
+/** With a zone, half as far, as in Presto. */
+export const MAX_ZONED_MILLIS = 2 ** 51
+
+export const DAYS_PER_400_YEARS = 146_097
 /** From 0000-03-01 to 1970-01-01. */
 const DAYS_BEFORE_EPOCH = 719_468
 
@@ -24,8 +31,21 @@ export function daysFromCivil(year: number, month: number, day: number): number 
   return era * DAYS_PER_400_YEARS + dayOfEra - DAYS_BEFORE_EPOCH
 }
 
+/** The dates in a table lie within a few years, and looking one up is far quicker than its six divisions. */
+const REMEMBERED_DAYS = 4096
+const remembered = new Float64Array(2 * REMEMBERED_DAYS).fill(NaN)
+
 /** `512 * year + 32 * month + day`: one number rather than an object for each row. */
 function packedCivil(days: number): number {
+  const slot = 2 * (days & (REMEMBERED_DAYS - 1))
+  if (remembered[slot] !== days) {
+    remembered[slot] = days
+    remembered[slot + 1] = computeCivil(days)
+  }
+  return remembered[slot + 1]
+}
+
+function computeCivil(days: number): number {
   const era = Math.floor((days + DAYS_BEFORE_EPOCH) / DAYS_PER_400_YEARS)
   const dayOfEra = (days + DAYS_BEFORE_EPOCH - era * DAYS_PER_400_YEARS) | 0
   const leapDays = ((dayOfEra / 1460) | 0) - ((dayOfEra / 36_524) | 0) + ((dayOfEra / 146_096) | 0)

@@ -38,6 +38,16 @@ export interface Dialect {
   readonly qualifiesUsingColumns: boolean
   /** Whether `t(a, b)` may rename only the first columns. */
   readonly allowsFewerAliases: boolean
+  /** Whether `lead` and `lag` need an ORDER BY, and refuse a frame and a NULL offset. */
+  readonly checksNeighbourWindows: boolean
+  /** Whether IGNORE NULLS may follow a function to which it means nothing. */
+  readonly ignoresStrayNullTreatment: boolean
+  /** Whether DISTINCT may come before the arguments of a scalar function. */
+  readonly ignoresStrayDistinct?: boolean
+  /** Whether the column of a function in FROM is named for the function, or else for its alias. */
+  readonly namesFunctionColumns: boolean
+  /** The aggregates that take their values in order when they are DISTINCT. */
+  readonly sortedWhenDistinct: readonly string[]
 
   // Types and literals
   type(node: ast.TypeNode): Type
@@ -58,7 +68,11 @@ export interface Dialect {
 
   // Operations
   cast(operand: Expr, type: ast.TypeNode, reuse: Reuse): Expr
+  /** `operand BETWEEN low AND high`, given what its two comparisons make of it. */
+  between(comparisons: Expr, bounds: readonly Expr[]): Expr
   extract(field: string, operand: Expr, reuse: Reuse): Expr
+  /** A function declared as `presto round` is what `round` means where this is `presto`, for the arguments it takes. */
+  readonly variants?: string
   /** The functions and operators that do not mean the declared one of their name. A string names the one they mean. */
   readonly functions: ReadonlyMap<string, string | Lowering>
   readonly aggregates: ReadonlyMap<string, AggregateLowering>

@@ -6,8 +6,13 @@ import { emitExpr } from './expression.js'
 import { batchRow } from './row.js'
 
 /** For each row of a batch, runs an expression on this thread. The result takes a row's number. */
-export function evaluator(expr: Expr, columns: readonly Column[], batch: Batch): (row: number) => SqlValue {
-  const run = Emitter.generate((g, from) =>
+export function evaluator(
+  expr: Expr,
+  timeZone: string,
+  columns: readonly Column[],
+  batch: Batch,
+): (row: number) => SqlValue {
+  const run = Emitter.generate(timeZone, (g, from) =>
     box(
       g,
       emitExpr(
@@ -21,6 +26,6 @@ export function evaluator(expr: Expr, columns: readonly Column[], batch: Batch):
 }
 
 /** Runs an expression that reads no column, on this thread. */
-export function evaluate(expr: Expr): SqlValue {
-  return expr.kind === 'literal' ? expr.value : evaluator(expr, [], { length: 1, columns: [] })(0)
+export function evaluate(expr: Expr, timeZone: string): SqlValue {
+  return expr.kind === 'literal' ? expr.value : evaluator(expr, timeZone, [], { length: 1, columns: [] })(0)
 }

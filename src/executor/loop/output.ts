@@ -7,8 +7,8 @@ import type { ArrayClass, Lease, Vector } from '../../vector/index.js'
 import { slotIn, type Row, type Slot } from './row.js'
 import type { Consumer, Loop, Outlet, Terminal, Work } from './stage.js'
 
-/** Computed strings end a batch early once they are this large. */
-const MAX_STRING_BYTES = 1 << 20
+/** A batch ends early once its rows are about this large. */
+const BATCH_BYTES = 1 << 20
 
 /** Emits what works out a row's output, and calls `put` unless the row is to be dropped. */
 export type Selection = (loop: Loop, row: Row, put: (slots: readonly Slot[]) => void) => void
@@ -37,8 +37,10 @@ class Output implements Outlet {
   readonly #count = new Int32Array(1)
   /** What each new batch needs, given its most rows. */
   readonly #starts: ((rows: number) => void)[] = []
-  readonly #strings: ByteBuffer[] = []
+  /** Of the strings and nested values that the loop has computed for this batch. */
+  readonly #bytes = new Float64Array(1)
   readonly #rowNumbers = new Map<Code, () => Int32Array>()
+  readonly #gathered: (() => Vector)[] = []
   #columns: readonly ((length: number, end: number) => Vector)[] = []
   #at!: Code<number>
   /** 0 between batches. */
@@ -59,18 +61,24 @@ class Output implements Outlet {
     this.#columns = slots.map((slot) => (slot.origin ? this.#passOn(slot.origin) : this.#write(slot.load())))
   }
 
-  reserve(rows: number): void {
-    if (this.#capacity > 0) return
-    this.#capacity = 2 * rows
-    for (const start of this.#starts) start(this.#capacity)
+  reserve(rows: number): number {
+    if (this.#capacity === 0) {
+      const sources = this.#gathered
+        .map((get) => get())
+        .filter(({ kind, length }) => kind !== 'dictionary' && length > 0)
+      const bytesPerRow = sources.reduce((sum, source) => sum + v.flatSize([source]) / source.length, 0)
+      this.#capacity = 2 * v.rowsWithin(BATCH_BYTES, rows, 1, bytesPerRow)
+      for (const start of this.#starts) start(this.#capacity)
+    }
+    return this.#capacity / 2
   }
 
   *drain(end: number, isLast: boolean): Work {
     const length = this.#count[0]
-    const isFull = 2 * length > this.#capacity || this.#strings.some((text) => text.length > MAX_STRING_BYTES)
+    const isFull = 2 * length > this.#capacity || this.#bytes[0] > BATCH_BYTES
     if (!isLast && !isFull) return
     if (length > 0) yield* this.consumer.push({ length, columns: this.#columns.map((column) => column(length, end)) })
-    this.#count[0] = this.#capacity = 0
+    this.#count[0] = this.#bytes[0] = this.#capacity = 0
     this.memory.release()
   }
 
@@ -87,12 +95,18 @@ class Output implements Outlet {
     return () => array.subarray(0, skip + this.#count[0] * values.length) as A
   }
 
+  #emitGrowth(bytes: Code<number>): void {
+    const { g, endSoon } = this.loop
+    g.when(js`(${g.bind(this.#bytes)}[0] += ${bytes}) > ${BATCH_BYTES}`, endSoon)
+  }
+
   #passOn({ vector, index }: NonNullable<Slot['origin']>) {
     if (index === this.loop.index && this.keepsEveryRow) {
       return (length: number, end: number) => v.slice(vector.get(), end - length, end)
     }
     const rows = this.#rowNumbers.get(index) ?? this.#array(Int32Array, [index])
     this.#rowNumbers.set(index, rows)
+    this.#gathered.push(vector.get)
     return (length: number): Vector => {
       const source = vector.get()
       if (source.kind !== 'bytes' || source.nulls || source.length >= length) return v.take(source, rows(), this.memory)
@@ -136,20 +150,29 @@ class Output implements Outlet {
           })
         }
         const text = new ByteBuffer()
-        this.#strings.push(text)
         this.#starts.push(() => (text.length = 0))
         const bound = g.bind(text)
         g.when(c.not(isNull), () => g.run(js`${bound}.append(${value.bytes}, ${value.start}, ${value.end})`))
-        g.when(js`${bound}.length > ${MAX_STRING_BYTES}`, this.loop.endSoon)
+        this.#emitGrowth(orZero(js`${value.end} - ${value.start}`))
         const offsets = this.#array(Int32Array, [js`${bound}.length`], 1)
         return (length) => ({ kind: 'bytes', length, nulls: nulls?.(), offsets: offsets(), bytes: text.view() })
       }
       default: {
         const values: SqlValue[] = []
         this.#starts.push(() => (values.length = 0))
-        g.run(js`${g.bind(values)}.push(${c.box(g, value)})`)
+        const boxed = g.constant(c.box(g, value))
+        g.run(js`${g.bind(values)}.push(${boxed})`)
+        this.#emitGrowth(g.call(roughSize, boxed))
         return () => v.vectorOf(type, values)
       }
     }
   }
+}
+
+function roughSize(value: SqlValue): number {
+  if (typeof value === 'string' || value instanceof Uint8Array) return 8 + value.length
+  if (!Array.isArray(value)) return 8
+  let size = 8
+  for (const part of value) size += roughSize(part)
+  return size
 }

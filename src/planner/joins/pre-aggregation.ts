@@ -1,9 +1,9 @@
 import { columnsIn, type Expr } from '../../spi/index.js'
-import { allowingNoRows, combinerOf } from '../aggregates.js'
+import { allowingNoRows, combinerOf, withoutAverages } from '../aggregates.js'
 import { passThrough } from '../build.js'
 import { isHarmless, propagatesNulls } from '../effects.js'
-import { partition, readsAny, readsOnly, substitute, type ColumnIds } from '../exprs.js'
-import type { Aggregate, Assignment, ColumnFactory, Plan } from '../plan.js'
+import { hasZones, partition, readsAny, readsOnly, substitute, type ColumnIds } from '../exprs.js'
+import type { Aggregate, ColumnFactory, Plan } from '../plan.js'
 import { exprsOf, mapExprs, outputIds } from '../tree.js'
 import type { JoinGraph, Relation } from './graph.js'
 
@@ -19,27 +19,35 @@ export interface PreAggregation {
   readonly partial: Omit<Aggregate, 'input'>
   upperGraph(partial: Plan): JoinGraph
   readonly final: Omit<Aggregate, 'input'>
-  readonly repairs: readonly Assignment[]
+  finish(final: Plan): Plan
 }
 
-/** Two are worth weighing: as early as can be, and after all joins but those that bring the keys. */
+/**
+ * Three are worth weighing: as early as can be, after all joins but those that bring the keys, and after all but the
+ * largest of those, which has the costliest keys to group by.
+ */
 export function preAggregationsOf(
   node: Aggregate,
   graph: JoinGraph,
-  largest: Relation,
+  rowsOf: (relation: Relation) => number,
   factory: ColumnFactory,
 ): PreAggregation[] {
-  const aggregate = mapExprs(node, (expr) => substitute(expr, graph.renames)) as Aggregate
+  const sums = withoutAverages(node.calls, factory)
+  const aggregate = mapExprs({ ...node, calls: sums.calls }, (expr) => substitute(expr, graph.renames)) as Aggregate
   const inputs = exprsOf({ ...aggregate, keys: [] })
   if (!aggregate.calls.every(combinerOf) || !inputs.every(isHarmless) || graph.finalConditions.length > 0) return []
 
   const readBy = (exprs: readonly Expr[]) =>
     graph.relations.filter((relation) => exprs.some((expr) => readsAny(expr, columnsOf([relation]))))
   const measured = readBy(inputs)
-  const earliest = measured.length > 0 ? measured : [largest]
-  const latest = grown(earliest, graph, readBy(aggregate.keys.map(({ expr }) => expr)))
-  const choices = latest.length > earliest.length ? [earliest, latest] : [earliest]
-  return choices.flatMap((lower) => split(aggregate, graph, lower, factory) ?? [])
+  const largestOf = (relations: readonly Relation[]) => relations.toSorted((a, b) => rowsOf(b) - rowsOf(a)).slice(0, 1)
+  const earliest = measured.length > 0 ? measured : largestOf(graph.relations.filter(({ attachment }) => !attachment))
+  const keyed = readBy(aggregate.keys.map(({ expr }) => expr)).filter((relation) => !earliest.includes(relation))
+  const choices = [earliest, grown(earliest, graph, keyed), grown(earliest, graph, largestOf(keyed))]
+  return choices
+    .filter((lower, i) => i === 0 || lower.length > choices[i - 1].length)
+    .flatMap((lower) => split(aggregate, graph, lower, factory) ?? [])
+    .map((steps) => ({ ...steps, finish: (final) => sums.finish(steps.finish(final)) }))
 }
 
 const columnsOf = (relations: readonly Relation[]): ColumnIds => ({
@@ -75,13 +83,13 @@ function split(
   const readAbove = [...outer, ...attachments.flatMap(exprsOf), ...aggregate.keys.map(({ expr }) => expr)]
   const keys = columnsIn(readAbove).filter(({ id }) => ids.has(id))
   // With no keys there would be a row even for no input.
-  if (keys.length === 0) return undefined
+  if (keys.length === 0 || keys.some(({ type }) => hasZones(type))) return undefined
 
   const partials = aggregate.calls.map((call) => ({
     ...call,
     column: factory.create(call.column.name, call.column.type),
   }))
-  const results = aggregate.calls.map((call) => allowingNoRows(call, factory))
+  const { calls: results, finish } = allowingNoRows(aggregate.calls, factory)
   const calls = partials.map((call, i) => ({ column: results[i].column, name: combinerOf(call)!, args: [call.column] }))
   const graphOf = (relations: readonly Relation[], conditions: readonly Expr[]) => ({
     relations,
@@ -100,7 +108,7 @@ function split(
         outer,
       ),
     final: { kind: 'aggregate', keys: aggregate.keys, calls },
-    repairs: results.flatMap(({ repair }) => repair),
+    finish,
   }
 }
 

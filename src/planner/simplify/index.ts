@@ -51,8 +51,10 @@ function fold(expr: Expr, context: PlannerContext): Expr | undefined {
   }
 }
 
+/** Folding runs on the main thread, so it leaves out what can take long, and a lambda can. */
 function isFoldable(expr: Expr): boolean {
-  if (expr.kind === 'column' || !argsOf(expr).every(isFoldable)) return false
+  if (expr.kind === 'column' || expr.kind === 'variable' || expr.kind === 'lambda' || !argsOf(expr).every(isFoldable))
+    return false
   return expr.kind !== 'call' || !(implementationOf(expr).volatile || implementationOf(expr).slow)
 }
 

@@ -35,6 +35,18 @@ export interface CreateTable extends Located {
   readonly comment?: string
   readonly properties: readonly Property[]
 }
+export interface CreateTableAs extends Omit<CreateTable, 'kind' | 'columns'> {
+  readonly kind: 'createTableAs'
+  readonly columns?: readonly Identifier[]
+  readonly query: Query
+  readonly withData: boolean
+}
+export interface Insert extends Located {
+  readonly kind: 'insert'
+  readonly name: QualifiedName
+  readonly columns?: readonly Identifier[]
+  readonly query: Query
+}
 export interface DropSchema extends Located {
   readonly kind: 'dropSchema'
   readonly name: QualifiedName
@@ -78,7 +90,28 @@ export interface ShowColumns extends Located {
 }
 export interface ShowFunctions extends Located {
   readonly kind: 'showFunctions'
+  readonly schema?: QualifiedName
   readonly like?: LikeFilter
+}
+export interface ShowCreate extends Located {
+  readonly kind: 'showCreate'
+  readonly object: 'schema' | 'table' | 'view' | 'materialized view'
+  readonly name: QualifiedName
+}
+/** `SHOW STATS FOR t` is read as `SHOW STATS FOR (SELECT * FROM t)`. */
+export interface ShowStats extends Located {
+  readonly kind: 'showStats'
+  readonly query: Query
+}
+export interface ShowGrants extends Located {
+  readonly kind: 'showGrants'
+  readonly table?: QualifiedName
+}
+/** Also `SHOW CURRENT ROLES` and `SHOW ROLE GRANTS`. */
+export interface ShowRoles extends Located {
+  readonly kind: 'showRoles'
+  readonly granted: boolean
+  readonly catalog?: Identifier
 }
 export interface ShowSession extends Located {
   readonly kind: 'showSession'
@@ -186,6 +219,8 @@ export type Statement =
   | Query
   | CreateSchema
   | CreateTable
+  | CreateTableAs
+  | Insert
   | DropSchema
   | DropTable
   | Use
@@ -194,6 +229,10 @@ export type Statement =
   | ShowTables
   | ShowColumns
   | ShowFunctions
+  | ShowCreate
+  | ShowStats
+  | ShowGrants
+  | ShowRoles
   | ShowSession
   | Explain
   | Prepare

@@ -1,11 +1,11 @@
-import { notSupported } from '../../errors/index.js'
 import type { Call, Expression, FrameBound, QualifiedName, Window } from '../ast.js'
 import type { Cursor } from './cursor.js'
 import { identifier, isIdentifier, label, words } from './names.js'
 import { expression, valueExpression } from './operators.js'
 import { orderBy } from './queries.js'
+import { sqlJsonCall } from './sql-json.js'
+import { syntheticCall } from './synthetic.js'
 
-const SQL_JSON_FUNCTIONS = words('json_array json_exists json_object json_query json_value')
 const WINDOW_WORDS = words('partition rows range groups')
 const TRIM_FUNCTIONS = { leading: 'ltrim', trailing: 'rtrim', both: 'trim' }
 
@@ -24,19 +24,17 @@ export function call(c: Cursor, name: QualifiedName): Call {
     name,
     ...c.parenthesized(callArguments),
     withinGroup: c.accept('within', 'group') ? c.parenthesized(orderBy) : undefined,
-    filter: c.at('filter', '(') ? filter(c) : undefined,
-    nullTreatment: c.accept('ignore', 'nulls') ? 'ignore' : c.accept('respect', 'nulls') ? 'respect' : undefined,
-    window: over(c),
+    ...modifiers(c),
     position: name[0].position,
   }
 }
 
-export function keywordCall(c: Cursor): Call | undefined {
+export function keywordCall(c: Cursor): Expression | undefined {
   const { key, position } = c.peek()
   if (c.peek(1).key !== '(') return undefined
-  if (SQL_JSON_FUNCTIONS.has(key)) throw notSupported(key.toUpperCase(), position)
+  if (key === 'listagg') return listagg(c)
   const parse = KEYWORD_CALLS.get(key)
-  if (!parse) return undefined
+  if (!parse) return sqlJsonCall(c)
   const written = label(c)
   const { name = key, args } = c.parenthesized(parse)
   return { kind: 'call', name: [{ ...written, value: name }], args, position }
@@ -58,7 +56,6 @@ function callArguments(c: Cursor): Pick<Call, 'args' | 'distinct' | 'orderBy'> {
   const distinct = setQuantifier(c) === 'distinct'
   const args = c.commaSeparated(expression)
   c.refuse('=>', 'A named argument')
-  c.refuse('on overflow')
   return { args, distinct, orderBy: c.at('order') ? orderBy(c) : undefined }
 }
 
@@ -99,6 +96,30 @@ function frameBound(c: Cursor): FrameBound {
   if (c.accept('current', 'row')) return { side: 'current row', position }
   const distance = c.accept('unbounded') ? undefined : valueExpression(c)
   return { side: c.expectOneOf('preceding', 'following'), distance, position }
+}
+
+/** A call with every option spelled out: the value, the separator, whether overflow fails, the filler, and WITH COUNT. */
+function listagg(c: Cursor): Call {
+  const { position } = c.advance()
+  const { distinct, args } = c.parenthesized(() => {
+    const distinct = setQuantifier(c) === 'distinct'
+    const value = expression(c)
+    const separator = c.accept(',') ? c.string() : ''
+    const truncates = c.accept('on', 'overflow') && c.expectOneOf('error', 'truncate') === 'truncate'
+    const filler = truncates && c.peek().kind === 'string' ? c.string() : '...'
+    const withCount = truncates && c.expectOneOf('with count', 'without count') === 'with count'
+    return { distinct, args: [value, separator, !truncates, filler, withCount] }
+  })
+  c.expect('within', 'group')
+  return { ...syntheticCall('listagg', args, position), distinct, orderBy: c.parenthesized(orderBy), ...modifiers(c) }
+}
+
+function modifiers(c: Cursor): Pick<Call, 'filter' | 'nullTreatment' | 'window'> {
+  return {
+    filter: c.at('filter', '(') ? filter(c) : undefined,
+    nullTreatment: c.accept('ignore', 'nulls') ? 'ignore' : c.accept('respect', 'nulls') ? 'respect' : undefined,
+    window: over(c),
+  }
 }
 
 function substring(c: Cursor) {

@@ -25,7 +25,11 @@ export const POSTGRES: Dialect = {
   sortExpressionsSeeAliases: false,
   groupsByAlias: true,
   qualifiesUsingColumns: true,
+  namesFunctionColumns: true,
+  sortedWhenDistinct: ['array_agg', 'string_agg'],
   allowsFewerAliases: true,
+  checksNeighbourWindows: false,
+  ignoresStrayNullTreatment: false,
 
   type,
   timestampPrecision: MICROSECONDS,
@@ -34,7 +38,7 @@ export const POSTGRES: Dialect = {
   binary() {
     throw notSupported('A bit string')
   },
-  typedLiteral: (text, node) => cast(string(text), node),
+  typedLiteral: (text, node) => cast(string(text), node, (constant) => constant),
   // Text that stops short fills the last fields here and the first in Presto, so it must not.
   interval: (node) => (node.from ? fieldInterval(node, true) : readInterval(node.value, node.negated)),
 
@@ -43,7 +47,9 @@ export const POSTGRES: Dialect = {
   read,
 
   cast,
+  between: (comparisons) => comparisons,
   extract,
+  variants: 'postgres',
   functions: new Map(Object.entries({ ...OPERATORS, ...FUNCTIONS })),
   aggregates: new Map(Object.entries(AGGREGATES)),
 }
@@ -51,6 +57,6 @@ export const POSTGRES: Dialect = {
 /** The other operand's type, unless the operator does not take two of that. */
 function typeBeside(operator: string, other: Type): Type {
   if (operator === '||') return other.kind === 'array' || other.kind === 'varbinary' ? other : VARCHAR
-  if (operator === '+' && (other.kind === 'timestamp' || other.kind === 'date')) return INTERVAL_DAY_TO_SECOND
+  if (operator === '+' && /^(?:date|time)/.test(other.kind)) return INTERVAL_DAY_TO_SECOND
   return (operator === '*' || operator === '/') && !isNumeric(other) ? DOUBLE : other
 }
