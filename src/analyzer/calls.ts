@@ -28,7 +28,7 @@ export function functionCall(clause: Clause, node: ast.Call): Expr {
   }
 
   const args = analyzeArguments(clause, name, node.args)
-  const isSessionValue = args.length === 0 && SESSION_FUNCTIONS.includes(name)
+  const isSessionValue = args.length === 0 && SESSION_FUNCTIONS.has(name)
   const result = isSessionValue ? sessionValue(clause.analysis, name) : applyFunction(clause, name, args)
   if (node.window) throw new SqlError('FUNCTION_NOT_WINDOW', `Not a window function: ${name}`)
   const isDistinct = node.distinct && !dialect.ignoresStrayDistinct

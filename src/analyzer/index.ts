@@ -14,6 +14,7 @@ import { loadSources } from './sources.js'
 
 export * from './catalog-names.js'
 export type { AnalyzerContext, Parameter } from './context.js'
+export { callableFunctions } from './session-values.js'
 export type { DialectName }
 
 export interface AnalyzedQuery extends Query {

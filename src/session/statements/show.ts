@@ -1,5 +1,4 @@
-import { catalogName, schemaName, tableName } from '../../analyzer/index.js'
-import { listFunctions } from '../../functions/index.js'
+import { callableFunctions, catalogName, schemaName, tableName } from '../../analyzer/index.js'
 import type * as ast from '../../sql/index.js'
 import { BOOLEAN, typeName, VARCHAR, type Type } from '../../types/index.js'
 import { compareText } from '../../values/index.js'
@@ -70,7 +69,7 @@ export function showColumns({ table, like, position }: ast.ShowColumns, context:
 /** Every function is built in, so a schema has none. */
 export function showFunctions({ schema, like }: ast.ShowFunctions, context: StatementContext): Action {
   const list = () =>
-    (schema ? [] : listFunctions())
+    (schema ? [] : callableFunctions())
       .toSorted(
         (a, b) => compareText(a.name, b.name) || compareText(a.returns, b.returns) || compareText(a.args, b.args),
       )
