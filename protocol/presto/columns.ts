@@ -1,5 +1,5 @@
 import type { ResultColumn } from '../../src/session/index.js'
-import { childTypes, type RowField, type Type } from '../../src/types/index.js'
+import { typeParameters, type RowField, type Type } from '../../src/types/index.js'
 import type { Client } from './client.js'
 
 type Reader = Pick<Client, 'typeFlavor' | 'knowsPrecision'>
@@ -40,7 +40,7 @@ function spell(type: Type, reader: Reader): string {
       ? type.fields.map((field) => spellField(field, reader))
       : [
           ...numbersOf(type, reader).filter((number) => number !== UNBOUNDED),
-          ...childTypes(type).map((child) => spell(child, reader)),
+          ...typeParameters(type).map((child) => spell(child, reader)),
         ]
   // A precision comes before `with time zone`.
   return args.length ? type.kind.replace(/^\w+/, (word) => `${word}(${args.join(isTrino ? ', ' : ',')})`) : type.kind
@@ -61,7 +61,7 @@ function trinoSignature(type: Type, reader: Reader): object {
       ? type.fields.map((each) => ({ kind: 'NAMED_TYPE', value: field(each) }))
       : [
           ...numbersOf(type, reader).map((value) => ({ kind: 'LONG', value })),
-          ...childTypes(type).map((child) => ({ kind: 'TYPE', value: trinoSignature(child, reader) })),
+          ...typeParameters(type).map((child) => ({ kind: 'TYPE', value: trinoSignature(child, reader) })),
         ]
   return { rawType: type.kind, arguments: args }
 }
@@ -71,7 +71,7 @@ function prestoSignature(type: Type, reader: Reader): object {
     fieldName: name === undefined ? undefined : { name, delimited: needsQuotes(name) },
     typeSignature: spell(type, reader),
   })
-  const typeArguments = childTypes(type).map((child) => prestoSignature(child, reader))
+  const typeArguments = typeParameters(type).map((child) => prestoSignature(child, reader))
   const literalArguments = type.kind === 'row' ? type.fields.map(({ name }) => name ?? null) : []
   const args =
     type.kind === 'row'

@@ -1,5 +1,5 @@
 import type { Encoding, RowEncoder } from '../../src/spi/index.js'
-import type { Type } from '../../src/types/index.js'
+import { isSketch, type Type } from '../../src/types/index.js'
 import {
   formatDate,
   formatDouble,
@@ -48,6 +48,7 @@ const JAVA_FLOATS: FloatStyle = {
 }
 
 function textFormat(type: Type, { knowsPrecision, typeFlavor }: Options): Format {
+  if (isSketch(type)) return varbinaryFormat('base64')
   switch (type.kind) {
     case 'tinyint':
     case 'smallint':
@@ -65,7 +66,6 @@ function textFormat(type: Type, { knowsPrecision, typeFlavor }: Options): Format
     case 'Geometry':
       return spelledFormat((bytes) => formatValue(type, bytes))
     case 'varbinary':
-    case 'HyperLogLog':
       return varbinaryFormat('base64')
     case 'date':
       return dateFormat(formatDate)

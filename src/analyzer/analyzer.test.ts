@@ -109,8 +109,8 @@ describe('the analyzer', () => {
 
   const unsupported = {
     'SELECT count(DISTINCT id) OVER () FROM orders': 'DISTINCT in a window function',
-    'SELECT tdigest_agg(id) FROM orders': 'The function tdigest_agg',
-    'SELECT CAST(NULL AS qdigest(bigint))': 'The type qdigest',
+    'SELECT bing_tile(id) FROM orders': 'The function bing_tile',
+    'SELECT CAST(NULL AS BingTile)': 'The type bingtile',
     'SELECT transform(ARRAY[1], x -> random() BETWEEN 0 AND x)': 'A random value that a lambda reads twice',
     'SELECT 1 FROM orders a FULL JOIN orders b ON a.id + b.id IN (SELECT 1)':
       'A subquery that reads both sides of a FULL JOIN',

@@ -1,15 +1,14 @@
 import { didYouMean, notSupported, SqlError } from '../errors/index.js'
-import { kindOfFunction, listFunctions } from '../functions/index.js'
+import { kindOfFunction } from '../functions/index.js'
 import { typeName, type Type } from '../types/index.js'
+import { callableFunctions } from './session-values.js'
 
 /** The names of what Presto or Trino has, and we lack. */
 const LACKING = [
   /^(?:geometry_|line_(?:interpolate|locate)_point|spatial_partition)|bing_tile/,
   /^(?:convex_hull_agg|expand_envelope|flatten_geometry_collections|to_geometry|to_spherical_geography)$/,
   /^(?:from|to)_(?:encoded_polyline|geojson_geometry)$/,
-  /[qt]digest|set_digest|khll|khyperloglog|_at_quantile|quantiles?_at_value/,
-  /^(?:hash_counts|intersection_cardinality|jaccard_index|reidentification_potential|uniqueness_distribution)$/,
-  /^(?:bar|color|render|rgb|current_groups|differential_entropy|enum_key|key_sampling_percent)$/,
+  /^(?:bar|color|render|rgb|current_groups|enum_key|key_sampling_percent)$/,
   /^(?:learn_\w+|classify|regress|features|evaluate_classifier_predictions)$/,
 ]
 
@@ -17,7 +16,7 @@ const LACKING = [
 export function noSuchFunction(declaredName: string, args: readonly Type[]): SqlError {
   const name = declaredName.replace(/^(?:presto|postgres) /, '')
   const types = args.map(typeName)
-  const functions = listFunctions()
+  const functions = callableFunctions()
   const overloads = functions.filter((info) => info.name === name).map((info) => `${name}(${info.args})`)
   if (overloads.length > 0 || name !== declaredName) {
     const expected = overloads.length > 0 ? `. Expected: ${overloads.join(', ')}` : ''

@@ -4,6 +4,7 @@ import {
   childTypes,
   decimal,
   isInteger,
+  isSketch,
   mapOf,
   MAX_DECIMAL_PRECISION,
   rowOf,
@@ -81,7 +82,7 @@ function commonInOrder(a: Type, b: Type): Type | undefined {
     case 'row':
       return a.kind === 'row' ? commonRow(a, b) : undefined
     default:
-      return a.kind === b.kind ? b : undefined
+      return a.kind === b.kind && sameType(a, b) ? b : undefined
   }
 }
 
@@ -111,12 +112,7 @@ export function canCoerce(from: Type, to: Type): boolean {
 
 /** Whether `=`, GROUP BY and joins take the type. */
 export function isComparable(type: Type): boolean {
-  return (
-    type.kind !== 'HyperLogLog' &&
-    type.kind !== 'Geometry' &&
-    type.kind !== 'function' &&
-    childTypes(type).every(isComparable)
-  )
+  return !isSketch(type) && type.kind !== 'Geometry' && type.kind !== 'function' && childTypes(type).every(isComparable)
 }
 
 /** Whether `<` and ORDER BY take the type. */

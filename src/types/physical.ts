@@ -39,6 +39,10 @@ export function physicalOf(type: Type): Physical {
     case 'ipaddress':
     case 'ipprefix':
     case 'HyperLogLog':
+    case 'KHyperLogLog':
+    case 'SetDigest':
+    case 'qdigest':
+    case 'tdigest':
     case 'Geometry':
       return 'bytes'
     case 'array':

@@ -1,5 +1,7 @@
 export type IntegerKind = 'tinyint' | 'smallint' | 'integer' | 'bigint'
 
+const SKETCH_KINDS = ['HyperLogLog', 'KHyperLogLog', 'SetDigest', 'qdigest', 'tdigest'] as const
+
 export interface SimpleType {
   readonly kind:
     | 'unknown'
@@ -15,8 +17,13 @@ export interface SimpleType {
     | 'uuid'
     | 'ipaddress'
     | 'ipprefix'
-    | 'HyperLogLog'
     | 'Geometry'
+}
+/** A summary of many values, held in the bytes that Presto or Trino would store. */
+export interface SketchType {
+  readonly kind: (typeof SKETCH_KINDS)[number]
+  /** What a `qdigest` summarizes. Presto's `tdigest` has one too, and other bytes than Trino's, which has none. */
+  readonly of?: Type
 }
 export interface DecimalType {
   readonly kind: 'decimal'
@@ -68,6 +75,7 @@ export interface RowType {
 /** Types are plain data, so that they cross to workers: compare them with `sameType`. */
 export type Type =
   | SimpleType
+  | SketchType
   | DecimalType
   | VarcharType
   | CharType
@@ -96,6 +104,10 @@ export const UUID: Type = { kind: 'uuid' }
 export const IPADDRESS: Type = { kind: 'ipaddress' }
 export const IPPREFIX: Type = { kind: 'ipprefix' }
 export const HYPER_LOG_LOG: Type = { kind: 'HyperLogLog' }
+export const K_HYPER_LOG_LOG: Type = { kind: 'KHyperLogLog' }
+export const SET_DIGEST: Type = { kind: 'SetDigest' }
+export const TRINO_T_DIGEST: Type = { kind: 'tdigest' }
+export const PRESTO_T_DIGEST: Type = { kind: 'tdigest', of: DOUBLE }
 export const GEOMETRY: Type = { kind: 'Geometry' }
 
 export const MAX_DECIMAL_PRECISION = 38
@@ -107,9 +119,14 @@ export const timestamp = (precision = 3): TimestampType => ({ kind: 'timestamp',
 export const time = (precision = 3): TimeType => ({ kind: 'time', precision })
 export const zonedTime = (precision = 3): TimeType => ({ kind: 'time with time zone', precision })
 export const zonedTimestamp = (precision = 3): TimeType => ({ kind: 'timestamp with time zone', precision })
+export const qDigestOf = (of: Type): SketchType => ({ kind: 'qdigest', of })
 export const arrayOf = (element: Type): ArrayType => ({ kind: 'array', element })
 export const mapOf = (key: Type, value: Type): MapType => ({ kind: 'map', key, value })
 export const rowOf = (fields: readonly RowField[]): RowType => ({ kind: 'row', fields })
+
+export const Q_DIGEST_VALUES: readonly Type[] = [BIGINT, DOUBLE, REAL]
+
+export const isSketch = (type: Type): type is SketchType => (SKETCH_KINDS as readonly string[]).includes(type.kind)
 
 export function isInteger(type: Type): boolean {
   return type.kind === 'bigint' || type.kind === 'integer' || type.kind === 'smallint' || type.kind === 'tinyint'
@@ -125,6 +142,10 @@ export function childTypes(type: Type): readonly Type[] {
   if (type.kind === 'map') return [type.key, type.value]
   return type.kind === 'row' ? type.fields.map((field) => field.type) : []
 }
+
+/** The types in the parentheses after a type's name. */
+export const typeParameters = (type: Type): readonly Type[] =>
+  isSketch(type) && type.of ? [type.of] : childTypes(type)
 
 /** The type as Trino spells it. */
 export function typeName(type: Type): string {
@@ -146,6 +167,9 @@ export function typeName(type: Type): string {
       return `${type.kind}(${childTypes(type).map(typeName).join(', ')})`
     case 'row':
       return `row(${type.fields.map(({ name, type }) => (name ? `${name} ` : '') + typeName(type)).join(', ')})`
+    case 'qdigest':
+    case 'tdigest':
+      return type.of ? `${type.kind}(${typeName(type.of)})` : type.kind
     default:
       return type.kind
   }

@@ -1,5 +1,5 @@
 import { SqlError } from '../../../src/errors/index.js'
-import type { ArrayType, Type } from '../../../src/types/index.js'
+import { isSketch, type ArrayType, type Type } from '../../../src/types/index.js'
 import {
   addressBits,
   ByteBuffer,
@@ -34,6 +34,7 @@ const IPV6_FAMILY = 3
 
 /** Values as PostgreSQL's `send` functions write them. */
 export function binaryFormat(type: Type, zone: TimeZone): Format {
+  if (isSketch(type)) return byteaFormat
   switch (type.kind) {
     case 'boolean':
       return exactFormat((out, value) => out.appendByte(value as number))
@@ -50,7 +51,6 @@ export function binaryFormat(type: Type, zone: TimeZone): Format {
     case 'double':
       return floatFormat(type.kind === 'real' ? 4 : 8)
     case 'varbinary':
-    case 'HyperLogLog':
     case 'uuid':
       return byteaFormat
     case 'ipaddress':

@@ -1,4 +1,4 @@
-import type { Type } from '../../../src/types/index.js'
+import { isSketch, VARBINARY, type Type } from '../../../src/types/index.js'
 import {
   formatOffset,
   formatPostgresDate,
@@ -20,6 +20,7 @@ import { TIME_PRECISION } from './types.js'
 
 /** Values as PostgreSQL prints them with its default settings, in a session whose time zone is `zone`. */
 export function textFormat(type: Type, zone: TimeZone): Format {
+  if (isSketch(type)) return textFormat(VARBINARY, zone)
   switch (type.kind) {
     case 'unknown':
     case 'boolean':
@@ -39,7 +40,6 @@ export function textFormat(type: Type, zone: TimeZone): Format {
     case 'json':
       return stringFormat(type)
     case 'varbinary':
-    case 'HyperLogLog':
       return varbinaryFormat('hex', '\\x')
     case 'uuid':
     case 'ipaddress':
@@ -85,7 +85,7 @@ const toJson = (zone: TimeZone): JsonStyle => ({
   quotesJson: false,
   fieldName: (type, index) => type.fields[index].name ?? `f${index + 1}`,
   text(type) {
-    if (type.kind === 'varbinary' || type.kind === 'HyperLogLog') return varbinaryFormat('hex', '\\\\x')
+    if (type.kind === 'varbinary' || isSketch(type)) return varbinaryFormat('hex', '\\\\x')
     if (type.kind !== 'timestamp' && type.kind !== 'timestamp with time zone') return textFormat(type, zone)
     return withTimeMarker(timeFormat(type, zone, formatOffset))
   },

@@ -1,5 +1,6 @@
 import {
   arrayOf,
+  isSketch,
   BIGINT,
   BOOLEAN,
   DATE,
@@ -76,6 +77,7 @@ export const leafOf = (type: Type): Type => (type.kind === 'array' ? leafOf(type
 
 /** How a value of this type travels, or for an array, how its innermost elements do. */
 export function pgTypeOf(type: Type): PgType {
+  if (isSketch(type)) return BYTEA
   switch (type.kind) {
     case 'boolean':
       return BOOL
@@ -101,7 +103,6 @@ export function pgTypeOf(type: Type): PgType {
     case 'char':
       return BPCHAR
     case 'varbinary':
-    case 'HyperLogLog':
       return BYTEA
     case 'date':
       return DAY

@@ -73,8 +73,11 @@ export const commonTypeNames = (timePrecision: number): TypeNames => ({
   ipaddress: plain(types.IPADDRESS),
   ipprefix: plain(types.IPPREFIX),
   hyperloglog: plain(types.HYPER_LOG_LOG),
+  khyperloglog: plain(types.K_HYPER_LOG_LOG),
+  setdigest: plain(types.SET_DIGEST),
+  tdigest: plain(types.TRINO_T_DIGEST),
   geometry: plain(types.GEOMETRY),
-  ...lacking('p4hyperloglog', 'khyperloglog', 'setdigest', 'qdigest', 'tdigest', 'sphericalgeography', 'bingtile'),
+  ...lacking('p4hyperloglog', 'sphericalgeography', 'bingtile'),
 })
 
 const lowerCaseUnlessQuoted = ({ value, quoted }: ast.Identifier) => (quoted ? value : value.toLowerCase())
@@ -91,6 +94,8 @@ export function resolveTypeName(names: TypeNames, node: ast.TypeNode, fieldName 
   const inner = args.filter((arg) => typeof arg !== 'number').map(resolve)
   if (name === 'array' && args.length === 1 && inner.length === 1) return types.arrayOf(inner[0])
   if (name === 'map' && args.length === 2 && inner.length === 2) return mapOf(inner[0], inner[1])
+  const digest = args.length === 1 && inner.length === 1 && digestOf(name, inner[0])
+  if (digest) return digest
 
   const make = Object.hasOwn(names, name) ? names[name] : undefined
   if (make === null) throw notSupported(`The type ${name}`, position)
@@ -103,6 +108,12 @@ export function resolveTypeName(names: TypeNames, node: ast.TypeNode, fieldName 
 function mapOf(key: Type, value: Type): Type {
   if (types.isComparable(key)) return types.mapOf(key, value)
   throw new SqlError('TYPE_MISMATCH', `The keys of a map must be comparable, and ${types.typeName(key)} is not`)
+}
+
+function digestOf(name: string, values: Type): Type | undefined {
+  if (name === 'tdigest' && values.kind === 'double') return types.PRESTO_T_DIGEST
+  const isSummarized = types.Q_DIGEST_VALUES.some(({ kind }) => kind === values.kind)
+  return name === 'qdigest' && isSummarized ? types.qDigestOf(values) : undefined
 }
 
 function upTo(count: number, make: Maker): Maker {

@@ -5,6 +5,7 @@ import { CARDINALITY_AGGREGATES } from './cardinality.js'
 import { CHECKSUM_AGGREGATES } from './checksum.js'
 import { CLASSIFICATION_AGGREGATES } from './classification.js'
 import type { AggregateImplementation } from './declare.js'
+import { DIFFERENTIAL_ENTROPY } from './differential-entropy.js'
 import { EXTREME_AGGREGATES } from './extremes.js'
 import { FREQUENCY_AGGREGATES } from './frequent.js'
 import { GENERAL_AGGREGATES } from './general.js'
@@ -13,7 +14,9 @@ import { MAP_AGGREGATES } from './maps.js'
 import { NOISY_AGGREGATES } from './noisy.js'
 import { NUMERIC_HISTOGRAM } from './numeric-histogram.js'
 import { PERCENTILE_AGGREGATES } from './percentiles.js'
+import { QUANTILE_DIGEST_AGGREGATES } from './quantile-digests.js'
 import { REDUCE_AGG } from './reduce.js'
+import { SET_DIGEST_AGGREGATES } from './set-digests.js'
 import { STATISTICAL_AGGREGATES } from './statistics.js'
 
 export type { Accumulator, AggregateImplementation, AggregateSite, Cell, CellSpec, StateBuffer } from './declare.js'
@@ -28,9 +31,12 @@ const registry = new Registry('aggregate', [
   ...CHECKSUM_AGGREGATES,
   ...CARDINALITY_AGGREGATES,
   ...PERCENTILE_AGGREGATES,
+  ...QUANTILE_DIGEST_AGGREGATES,
+  ...SET_DIGEST_AGGREGATES,
   ...FREQUENCY_AGGREGATES,
   ...CLASSIFICATION_AGGREGATES,
   ...NOISY_AGGREGATES,
+  DIFFERENTIAL_ENTROPY,
   NUMERIC_HISTOGRAM,
   REDUCE_AGG,
 ])

@@ -49,7 +49,7 @@ export function hasher(ofLong: LongHash, ofBytes: BytesHash): Hasher {
 }
 
 const murmur64: BytesHash = (bytes, start, end) => murmur3(bytes, start, end)[0]
-const murmurLong: LongHash = (high, low) => murmur64(asBytes(high, low), 0, 8)
+export const murmurLong: LongHash = (high, low) => murmur64(asBytes(high, low), 0, 8)
 const xxHashLong: LongHash = (high, low) => xxHash64(asBytes(high, low), 0, 8)
 
 export const murmurHash = hasher(murmurLong, murmur64)

@@ -32,6 +32,14 @@ export function precisionFor(error: number): number {
 
 export const emptySketch = (precision: number): Uint8Array => Uint8Array.of(SPARSE, precision, 0, 0)
 
+export const denseLength = (precision: number): number => FIRST_REGISTER + 2 ** precision
+
+/** How long the sketch is that starts here; 0 if the bytes are still zeros. */
+export function lengthAt(bytes: Uint8Array, start: number): number {
+  if (bytes[start + TAG] === SPARSE) return FIRST_ENTRY + 4 * int16At(bytes, start + ENTRY_COUNT)
+  return bytes[start + TAG] === REGISTERS ? denseLength(bytes[start + PRECISION]) : 0
+}
+
 /** Airlift turns dense when its array of entries, which grows by ten, outweighs the registers. The estimate shows it. */
 const mostEntries = (precision: number) => 10 * Math.floor(((1 << precision) / 8 + 3) / 10) + 1
 
@@ -81,7 +89,7 @@ function insertEntry(sketch: StateBuffer, entry: number): void {
 function makeDense(sketch: StateBuffer): void {
   const sparse = sketch.bytes.slice(sketch.start, sketch.start + sketch.length)
   sketch.resize(FIRST_REGISTER)
-  sketch.resize(FIRST_REGISTER + 2 ** sparse[PRECISION])
+  sketch.resize(denseLength(sparse[PRECISION]))
   sketch.bytes[sketch.start] = REGISTERS
   mergeSketch(sketch, sparse)
 }

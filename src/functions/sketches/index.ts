@@ -1,9 +1,11 @@
-import { arrayOf, BIGINT, DOUBLE, HYPER_LOG_LOG } from '../../types/index.js'
+import { arrayOf, BIGINT, DOUBLE, HYPER_LOG_LOG, isSketch } from '../../types/index.js'
 import { HeapState } from '../aggregates/heap-state.js'
 import type { CastFinder } from '../casts/index.js'
 import { scalar, type Scalar } from '../declare.js'
 import { estimate } from './estimate.js'
 import { emptySketch, mergeSketch, precisionFor, SKETCH_PRECISION } from './hyperloglog.js'
+import { QUANTILE_FUNCTIONS } from './quantile-functions.js'
+import { SET_FUNCTIONS } from './set-functions.js'
 import { fromStored, toStored } from './stored.js'
 
 function mergeAll(sketches: readonly (Uint8Array | null)[]): Uint8Array | null {
@@ -30,10 +32,12 @@ export const SKETCH_FUNCTIONS: readonly Scalar[] = [
     nullable: true,
     impl: mergeAll,
   }),
+  ...QUANTILE_FUNCTIONS,
+  ...SET_FUNCTIONS,
 ]
 
 export const sketchCasts: CastFinder = (from, to) => {
-  const kinds = [from.kind, to.kind]
-  if (!kinds.includes('HyperLogLog') || !kinds.includes('varbinary')) return undefined
+  const types = [from, to]
+  if (!types.some(isSketch) || !types.some(({ kind }) => kind === 'varbinary')) return undefined
   return (_, value) => ({ ...value, type: to })
 }
