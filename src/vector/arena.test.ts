@@ -42,9 +42,8 @@ describe('the arena', () => {
   })
 
   it('asks for memory back before it refuses', () => {
-    let held
     const arena = arenaOf(MB, () => (held.blocks.length > 0 ? (held.release(), true) : false))
-    held = new Lease(arena, 1)
+    const held = new Lease(arena, 1)
     held.allocate(Uint8Array, MB)
     arena.allocate(MB / 2, 2)
     expect(arena.heldBy(1)).to.equal(0)
