@@ -68,6 +68,8 @@ async function startCoordinator(distribution: Distribution, options: Coordinator
     'node.bind-ip': HOST,
     'http-server.http.port': port,
     'http-server.log.enabled': false,
+    // Thousands of finished queries would otherwise fill the heap.
+    'query.min-expire-age': '20s',
     'discovery.uri': `http://${HOST}:${port}`,
     ...config,
   })

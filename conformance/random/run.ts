@@ -16,10 +16,10 @@ const KINDS = {
   queries: { goal: 10_000, together: 1, sqlOf: ([seed]: readonly number[]) => randomQuery(seed) },
 }
 
-/** Seeds on which it is Trino 434 that is wrong. */
-const EXPLAINED: Record<string, Record<number, string>> = {
-  expressions: { 11186: 'a constant NOT IN a list that has a column and a NULL gives true, not NULL' },
-  queries: {},
+/** Seeds on which Trino 434 is wrong: where a constant is IN a list that has a constant NULL, it gives false for NULL. */
+const TRINO_IS_WRONG: Record<string, readonly number[]> = {
+  expressions: [11186, 15372, 20413, 40244, 50460, 61932],
+  queries: [2739],
 }
 
 /** Spares Trino the work that pays only on large tables. */
@@ -83,7 +83,7 @@ async function compare(seeds: readonly number[]): Promise<{ seed: number; proble
 
 async function run(seeds: readonly number[]): Promise<void> {
   for (const { seed, problem } of await compare(seeds)) {
-    if (!problem || EXPLAINED[kind][seed]) tally.unanswered++
+    if (!problem || TRINO_IS_WRONG[kind].includes(seed)) tally.unanswered++
     else {
       console.log(`Seed ${seed}: ${problem}\n`)
       tally.different.push(seed)

@@ -1,5 +1,5 @@
 import { SqlError } from '../errors/index.js'
-import { bitsOfType, typeName, type Type } from '../types/index.js'
+import { bitsOfType, isSketch, typeName, type Type } from '../types/index.js'
 import { encodeText } from './bytes.js'
 import { padChar, toChar, truncateText } from './code-points.js'
 import { geometryToText } from './geometry.js'
@@ -35,6 +35,9 @@ import type { Exact, SqlValue } from './value.js'
 /** Presto's text of a value. Varbinary, NULL and nested values look as its command line shows them. */
 export function formatValue(type: Type, value: SqlValue): string {
   if (value === null) return 'NULL'
+  if (type.kind === 'varbinary' || isSketch(type)) {
+    return Array.from(value as Uint8Array, (byte) => byte.toString(16).padStart(2, '0')).join(' ')
+  }
   const parts = value as readonly SqlValue[]
   switch (type.kind) {
     case 'decimal':
@@ -45,9 +48,6 @@ export function formatValue(type: Type, value: SqlValue): string {
       return formatDouble(value as number)
     case 'char':
       return padChar(value as string, type.length)
-    case 'varbinary':
-    case 'HyperLogLog':
-      return Array.from(value as Uint8Array, (byte) => byte.toString(16).padStart(2, '0')).join(' ')
     case 'date':
       return formatDate(value as number)
     case 'timestamp':

@@ -1,3 +1,4 @@
+import { cluster } from '../sketches/cluster.js'
 import { joinEqual, totalWeight, type Points, type Summary } from './points.js'
 
 /** The two ways of answering a percentile: Trino's interpolates between values, and Presto's picks one. */
@@ -5,31 +6,6 @@ import { joinEqual, totalWeight, type Points, type Summary } from './points.js'
 export interface Digest extends Summary {
   /** Gives the value at any fraction of the total weight. */
   quantiles(points: Points): (fraction: number) => number
-}
-
-/**
- * Dunning's t-digest: a cluster may weigh in proportion to q(1 - q), where q is its quantile, so the tails stay sharp
- * and the extremes stay as they are. At most about `compression` clusters come of it.
- */
-function cluster(points: Points, compression: number): Points {
-  const total = totalWeight(points)
-  const normalizer = compression / (4 * Math.log(total / compression) + 24)
-  const shareAt = (quantile: number) => (quantile * (1 - quantile)) / normalizer
-  const [values, weights] = [[points.values[0]], [points.weights[0]]]
-  for (let i = 1, last = 0, before = 0; i < points.values.length; i++) {
-    const gap = points.values[i] - values[last]
-    const joined = weights[last] + points.weights[i]
-    const share = Math.min(shareAt(before / total), shareAt(Math.min((before + joined) / total, 1)))
-    if (joined <= total * share && Number.isFinite(gap)) {
-      values[last] += (gap * points.weights[i]) / joined
-      weights[last] = joined
-    } else {
-      before += weights[last++]
-      values.push(points.values[i])
-      weights.push(points.weights[i])
-    }
-  }
-  return { values, weights }
 }
 
 /** A cluster's mean stands at the middle of its weight, but a single row takes up the whole of its own. */

@@ -3,6 +3,7 @@ import {
   BIGINT,
   decimal,
   DOUBLE,
+  isSketch,
   MAX_DECIMAL_PRECISION,
   physicalOf,
   typeName,
@@ -17,7 +18,7 @@ import { compileFormat } from './formatter.js'
 import { postgresFormat } from './postgres.js'
 
 const hasNoText = (type: Type) =>
-  physicalOf(type) === 'nested' || /^(?:varbinary|HyperLogLog|Geometry)$/.test(type.kind)
+  physicalOf(type) === 'nested' || isSketch(type) || /^(?:varbinary|Geometry)$/.test(type.kind)
 
 const FORMATTED = derived('varchar', (args) => {
   const refused = args.find(hasNoText)
