@@ -18,7 +18,7 @@ const KINDS = {
 
 /** Seeds on which Trino 434 is wrong: where a constant is IN a list that has a constant NULL, it gives false for NULL. */
 const TRINO_IS_WRONG: Record<string, readonly number[]> = {
-  expressions: [11186, 15372, 20413, 40244, 50460, 61932],
+  expressions: [11186, 15372, 20413, 40244, 50460, 61932, 78834, 79513, 85541],
   queries: [2739],
 }
 
