@@ -16,10 +16,13 @@ const KINDS = {
   queries: { goal: 10_000, together: 1, sqlOf: ([seed]: readonly number[]) => randomQuery(seed) },
 }
 
-/** Seeds on which Trino 434 is wrong: where a constant is IN a list that has a constant NULL, it gives false for NULL. */
+/**
+ * Seeds on which Trino 434 is wrong. Where a constant is IN a list that has a constant NULL, it gives false for NULL.
+ * In query 7720 it takes the distinct count of a constant for the number of rows.
+ */
 const TRINO_IS_WRONG: Record<string, readonly number[]> = {
   expressions: [11186, 15372, 20413, 40244, 50460, 61932, 78834, 79513, 85541],
-  queries: [2739],
+  queries: [2739, 7720],
 }
 
 /** Spares Trino the work that pays only on large tables. */
