@@ -45,13 +45,17 @@ function encoder({ alphabet, group }: Encoding): BytesWriter {
     let pending = 0
     let bits = 0
     let at = start
-    // Base64 is what long values are put into, and there three bytes make four whole digits.
+    // In Base64 three bytes make four whole digits, and in hex one makes two, which spares counting bits.
     for (; width === 6 && at + 3 <= end; at += 3, length += 4) {
       const word = (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2]
       text[length] = digits[word >> 18]
       text[length + 1] = digits[(word >> 12) & 63]
       text[length + 2] = digits[(word >> 6) & 63]
       text[length + 3] = digits[word & 63]
+    }
+    for (; width === 4 && at < end; at++, length += 2) {
+      text[length] = digits[bytes[at] >> 4]
+      text[length + 1] = digits[bytes[at] & 15]
     }
     for (; at < end; at++) {
       pending = (pending << 8) | bytes[at]

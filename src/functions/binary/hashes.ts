@@ -12,7 +12,9 @@ import type { Word64 } from './word64.js'
 /** Node makes a digest as a string, a byte to a character, in half the time that it takes to make a Buffer. */
 function appendDigest(out: ByteBuffer, digest: string): void {
   out.reserve(digest.length)
-  for (let i = 0; i < digest.length; i++) out.bytes[out.length++] = digest.charCodeAt(i)
+  const { bytes, length } = out
+  for (let i = 0; i < digest.length; i++) bytes[length + i] = digest.charCodeAt(i)
+  out.length += digest.length
 }
 
 function appendWord(out: ByteBuffer, { high, low }: Word64): void {
@@ -26,6 +28,17 @@ const toBytes = (names: string | string[], doc: string, write: BytesWriter) =>
 const toBigint = (name: string, doc: string, emit: Emit) =>
   scalar(name, doc, { args: [VARBINARY], returns: BIGINT, emit })
 
+const SHORT = 128
+const copy = new Uint8Array(SHORT)
+const SHORT_VIEWS = Array.from({ length: SHORT + 1 }, (_, length) => copy.subarray(0, length))
+
+/** Good until the next call. Copying a short value costs less than making a view of it. */
+function viewOf(bytes: Uint8Array, start: number, end: number): Uint8Array {
+  if (end - start > SHORT) return bytes.subarray(start, end)
+  for (let i = start; i < end; i++) copy[i - start] = bytes[i]
+  return SHORT_VIEWS[end - start]
+}
+
 function cryptographic(algorithm: string) {
   const hmac: BytesWriter<Uint8Array> = (out, bytes, start, end, key) => {
     if (key.length === 0) throw invalidArgument('Empty key')
@@ -33,7 +46,7 @@ function cryptographic(algorithm: string) {
   }
   return [
     toBytes(algorithm, `The ${algorithm.toUpperCase()} hash.`, (out, bytes, start, end) =>
-      appendDigest(out, hash(algorithm, bytes.subarray(start, end), 'binary')),
+      appendDigest(out, hash(algorithm, viewOf(bytes, start, end), 'binary')),
     ),
     scalar(`hmac_${algorithm}`, `The HMAC of data under a key, with ${algorithm.toUpperCase()}.`, {
       args: [VARBINARY, VARBINARY],

@@ -1,4 +1,4 @@
-import { js, type Code, type Emitter, type Value } from '../../codegen/index.js'
+import { js, narrowValue, type Code, type Emitter, type Value } from '../../codegen/index.js'
 import { BIGINT, DATE, VARCHAR } from '../../types/index.js'
 import { hidden, scalar, type CallSite, type ScalarOverload } from '../declare.js'
 import { toNumber } from '../numeric.js'
@@ -59,7 +59,10 @@ const difference = (type: Parameter, { split }: Timeline): ScalarOverload => ({
     const count = from.zone
       ? js`${unit}.betweenInZone(${from.millis}, ${end}, ${from.zone})`
       : js`${unit}.between(${from.millis}, ${end})`
-    return emitWhole(g, BIGINT, count)
+    // Two dates are fewer than 2^33 days apart, and saying so keeps what is done with the count in a narrow lane.
+    return site.args[1].kind === 'date'
+      ? narrowValue(BIGINT, g.constant(js`${count} + 0`), 33)
+      : emitWhole(g, BIGINT, count)
   },
 })
 
