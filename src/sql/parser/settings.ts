@@ -4,6 +4,7 @@ import type { Cursor } from './cursor.js'
 import { identifier, qualifiedName } from './names.js'
 import { expression } from './operators.js'
 import { query } from './queries.js'
+import { selectAll } from './synthetic.js'
 import { transactionModes } from './transactions.js'
 
 /** Settings that have a phrase of their own, after which SET takes no `=`. */
@@ -64,15 +65,7 @@ export function show(c: Cursor, position: Position): Statement {
 function wholeTable(c: Cursor): Query {
   const { position } = c
   const from = { kind: 'table', name: qualifiedName(c), position } as const
-  const body = {
-    kind: 'select',
-    distinct: false,
-    items: [{ kind: 'star', position }],
-    from,
-    windows: [],
-    position,
-  } as const
-  return { kind: 'query', body, orderBy: [], position }
+  return selectAll(from, position)
 }
 
 function from<Name>(c: Cursor, name: (c: Cursor) => Name): Name | undefined {

@@ -1,5 +1,5 @@
 import type { Position } from '../../errors/index.js'
-import type { Call, Expression, Query } from '../ast.js'
+import type { Call, Expression, Query, Relation } from '../ast.js'
 
 /** An expression, or the value of an option. */
 export type Argument = Expression | string | boolean | null
@@ -23,6 +23,11 @@ export function elementsOf(array: Expression): Query {
     position,
   )
   const from = { kind: 'unnest', args: [orNull], withOrdinality: false, position } as const
+  return selectAll(from, position)
+}
+
+/** `SELECT * FROM` a relation. */
+export function selectAll(from: Relation, position: Position): Query {
   const body = {
     kind: 'select',
     distinct: false,
