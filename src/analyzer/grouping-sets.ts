@@ -68,7 +68,7 @@ export class GroupingSets {
 
     const values = assign(this.factory, input, exprsOf(keys))
     const parts = withoutAverages(calls, this.factory)
-    const combiners = parts.calls.flatMap((call) => (call.args.length > 1 ? [] : (combinerOf(call) ?? [])))
+    const combiners = parts.calls.flatMap((call) => combinerOf(call) ?? [])
     if (combiners.length < parts.calls.length) return this.groupEachSet(extend(input, values), values, calls)
 
     // Grouping by all keys first leaves far fewer rows to repeat.

@@ -8,7 +8,7 @@ const LACKING = [
   /^(?:geometry_|line_(?:interpolate|locate)_point|spatial_partition)|bing_tile/,
   /^(?:convex_hull_agg|expand_envelope|flatten_geometry_collections|to_geometry|to_spherical_geography)$/,
   /^(?:from|to)_(?:encoded_polyline|geojson_geometry)$/,
-  /^(?:bar|color|render|rgb|current_groups|enum_key|key_sampling_percent)$/,
+  /^(?:bar|color|render|rgb|current_groups|enum_key)$/,
   /^(?:learn_\w+|classify|regress|features|evaluate_classifier_predictions)$/,
 ]
 
